@@ -1,0 +1,36 @@
+AM_CPPFLAGS = -I$(srcdir)/src -D_GNU_SOURCE -DSYSCONFDIR='"$(sysconfdir)"' \
+	-DGLIB_VERSION_MIN_REQUIRED=GLIB_VERSION_2_68 -DGLIB_VERSION_MAX_ALLOWED=GLIB_VERSION_2_68 $(DEPS_CFLAGS)
+AM_CFLAGS = -std=c11 -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
+	-Wno-missing-field-initializers $(WERROR)
+AM_LDFLAGS = -Wl,--as-needed
+ARFLAGS = cr
+
+noinst_LIBRARIES = libemrald.a
+libemrald_a_SOURCES =
+LDADD = libemrald.a $(DEPS_LIBS)
+
+bin_PROGRAMS =
+check_PROGRAMS = unit-tests
+TESTS = unit-tests
+unit_tests_SOURCES = tests/unit/unit.c tests/unit/unit.h
+unit_tests_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/tests/unit $(CMOCKA_CFLAGS)
+unit_tests_LDADD = $(LDADD) $(CMOCKA_LIBS)
+
+# Files under share/ that are compiled in.
+embedded =
+EXTRA_DIST = LICENSE scripts/embed $(embedded)
+CLEANFILES = embedded-files.c
+nodist_libemrald_a_SOURCES = embedded-files.c
+
+embedded-files.c: scripts/embed $(embedded) Makefile
+	$(AM_V_GEN)(cd $(srcdir) && $(SHELL) scripts/embed $(embedded)) >$@.tmp && mv $@.tmp $@
+
+include src/base/local.mk
+include src/aws/local.mk
+include src/spec/local.mk
+include src/planner/local.mk
+include src/state/local.mk
+include src/apply/local.mk
+include src/cli/local.mk
+include src/ui/local.mk
+include src/demo/local.mk
