@@ -1,0 +1,62 @@
+/* Applies a plan: reads again, and if the changes are still those that were reviewed, sends each call exactly once,
+ * waits for its effect and journals it. */
+#pragma once
+
+#include "planner/plan.h"
+#include "state/session.h"
+
+typedef enum {
+    RUN_CHECKING, /* reading again; nothing has been sent */
+    RUN_SENDING,
+    RUN_DONE,
+    RUN_STALE,   /* what was reviewed has changed, and nothing was sent: run_plan has the new diff */
+    RUN_FAILED,  /* run_error says why */
+    RUN_UNKNOWN, /* a write's outcome could not be learnt */
+} RunState;
+
+typedef enum {
+    CALL_NOT_SENT,
+    CALL_SENDING,
+    CALL_RECONCILING, /* its reply was lost: reading AWS to learn what happened */
+    CALL_WAITING,
+    CALL_ACCEPTED, /* and not waited for */
+    CALL_DONE,
+    CALL_FAILED,
+    CALL_UNKNOWN,
+} CallState;
+
+/* "not-sent", "done" and so on. */
+const char *call_state_name(CallState state);
+
+typedef struct {
+    const Call *call;
+    CallState state;
+    char *message;               /* its progress, or why it failed; may be NULL. Not yet made printable */
+    cJSON *new_ids;              /* an array */
+    gint64 started_at, ended_at; /* as g_get_monotonic_time; 0 before then */
+} CallResult;
+
+typedef struct Run Run;
+typedef void (*RunChanged)(gpointer data);
+
+/* The caller has the operator's consent to `reviewed`, which is copied, and has filled in its needed secrets. `changed`
+ * is called from the main loop, and may free the run once it has ended. */
+Run *run_start(Session *session, const Plan *reviewed, bool no_wait, RunChanged changed, gpointer data);
+/* A run that has not ended is left in the journal as interrupted. */
+void run_free(Run *run);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
+
+/* From now on, as with `no_wait`. */
+void run_stop_waiting(Run *run);
+
+RunState run_state(const Run *run);
+bool run_has_ended(const Run *run);
+/* The plan made from the fresh reads; NULL while checking. */
+const Plan *run_plan(const Run *run);
+/* Of CallResult, one for each call of that plan. */
+const GPtrArray *run_results(const Run *run);
+const GError *run_error(const Run *run);
+/* What a run that ended part way has left behind, in words, or NULL. */
+const char *run_leaves(const Run *run);
+/* Edits to offer after a failure, or NULL. */
+const cJSON *run_way_back(const Run *run);

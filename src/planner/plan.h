@@ -1,0 +1,104 @@
+/* The planner: an intent and facts in, a plan out. It is pure, and quick enough to run on every key press.
+ *
+ * An intent is JSON: {"target": ID, "edits": SPEC, "action": ACTION, "rerun_steps": true}. Each member is optional, and
+ * with no target it is a new cluster. A saved plan holds these members, so it is an intent too. An action is one of:
+ *
+ *   {"name": "copy"}                                           launch a copy with the edits, needed or not
+ *   {"name": "terminate" | "start" | "stop" | "reboot"}
+ *   {"name": "cancel-step", "ids": [STEP…]}
+ *   {"name": "end-nodes", "ids": [INSTANCE…]}
+ *   {"name": "grow-node-volumes", "group": ROLE|NAME|ID, "size": GIB}
+ *
+ * Only "copy" takes edits. An entry of `step` that has the `id` of a live step replaces it: a cancel, then an add. */
+#pragma once
+
+#include "spec/spec.h"
+
+/* From mildest to worst. */
+typedef enum {
+    IMPACT_NONE,
+    IMPACT_IN_PLACE,
+    IMPACT_CREATE,
+    IMPACT_DISRUPTIVE,
+    IMPACT_REPLACE,
+    IMPACT_DESTROY,
+    IMPACT_REFUSED,
+} Impact;
+
+/* "in-place" and so on. */
+const char *impact_name(Impact impact);
+
+typedef struct {
+    char *path;
+    const Field *field;    /* NULL for an action's change */
+    cJSON *before, *after; /* NULL where absent; typed secrets are already hidden */
+    Impact impact;
+    char *reason;
+    char *part;      /* its heading: `core group`, `task group "burst"` */
+    char *part_path; /* the path of that */
+    char *label;     /* its name under that heading; NULL when it adds or removes the whole part */
+} Change;
+
+typedef struct CallCheck CallCheck;
+
+/* Stands, in a call's `params` and `watch`, for the first id that the call at `id_from` made. */
+#define PLAN_NEW_ID "(new id)"
+
+typedef struct {
+    const char *service, *operation;
+    cJSON *params;
+    char *label;     /* "Resize the core group to 5" */
+    char *watch;     /* the fact that shows its effect */
+    int id_from;     /* a call's index, its own included, or -1 */
+    bool blocks;     /* a later call depends on it, so it is waited for even with --no-wait */
+    bool restores;   /* undoes a stop of ours: send it even if a call failed since that stop */
+    char *leaves;    /* what the operator is left with if the plan goes no further than this call, or NULL */
+    cJSON *way_back; /* edits to offer if this call fails, or NULL */
+    const CallCheck *check;
+    cJSON *expect; /* what `check` looks for */
+} Call;
+
+typedef struct {
+    SpecKind kind;
+    cJSON *intent;  /* with its edits normalised */
+    char *name;     /* the target's name, or the new cluster's */
+    cJSON *live;    /* NULL for a new cluster */
+    cJSON *desired; /* the live spec with the edits made: what a form shows */
+    Impact impact;
+    GPtrArray *changes; /* of Change; a refused plan keeps them */
+    GPtrArray *calls;   /* of Call, in order */
+    cJSON *warnings;    /* {"code", "path", "message"} each */
+    cJSON *errors;      /* the same */
+    cJSON *afterwards;  /* strings: what the operator still has to do once it is applied */
+    bool needs_name;    /* consent is the typed name */
+    GPtrArray *wanted;  /* the key of each fact that it looked up. It is final only if all of them had been read */
+    bool is_final;
+} Plan;
+
+typedef struct {
+    const cJSON *intent;
+    /* A fact's value; an unknown value if it could not be read, and NULL if it has not been yet. The target's own
+     * must be a live spec. */
+    const cJSON *(*fact)(const char *key, gpointer data);
+    gpointer data;
+    const cJSON *errors, *warnings; /* from reading the edits; may be NULL */
+    bool edits_from_file;           /* so a map that leaves out live keys is warned of */
+    bool left_stopped;              /* the journal says that we stopped this instance, and never started it */
+    const char *launch_id;          /* unique: tags a launch, so that it can be found after a lost reply */
+} PlanRequest;
+
+/* Never NULL: whatever is wrong is in `errors`. It borrows nothing from `request`. */
+Plan *plan_make(const PlanRequest *request);
+void plan_free(Plan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+
+/* Whether any change has this impact. */
+bool plan_has_impact(const Plan *plan, Impact impact);
+
+enum { PLAN_FORMAT = 1 };
+
+/* The public form, with no typed secret in it. The caller frees it. */
+cJSON *plan_to_json(const Plan *plan, const char *account, const char *region);
+
+/* Whether two plans in the public form make the same changes. */
+bool plan_same_changes(const cJSON *reviewed, const cJSON *fresh);

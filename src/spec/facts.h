@@ -1,0 +1,46 @@
+/* Facts: what is read from AWS, as JSON in the spec's words. A fact's key is a resource's id, whose value is its live
+ * spec, or one of the names below, whose value is an array. Some names are followed by "/" and an argument. Times are
+ * seconds since the epoch. */
+#pragma once
+
+#include "base/json.h"
+
+/* /CLUSTER. The newest FACT_STEPS_LIMIT, newest first: an entry of `step` with id, state, created, started, ended,
+ * reason, message and log_file. */
+#define FACT_STEPS "steps"
+/* /CLUSTER. Active nodes: id (i-…), group_id (or the fleet's), state, instance_type, market, private_ip, private_dns,
+ * public_dns, created. */
+#define FACT_NODES "nodes"
+/* /CLUSTER. The live spec of each volume of those nodes, with group_id and is_root. */
+#define FACT_NODE_VOLUMES "node-volumes"
+/* /NAME. The active clusters of that name: id, name, state, created, own_tags. */
+#define FACT_NAMESAKES "namesakes"
+/* id, name, zone, vpc_id, cidr, free_addresses, maps_public_ip, and public where the route tables can be read. */
+#define FACT_SUBNETS "subnets"
+/* id, name, vpc_id. */
+#define FACT_SECURITY_GROUPS "security-groups"
+/* All, or /TYPE for just that one if it exists: id, vcpus, memory_mib, architectures, virtualization_types,
+ * current_generation, hypervisor, needs_ena, has_instance_store, max_volumes, has_tpm. */
+#define FACT_INSTANCE_TYPES "instance-types"
+/* Newest first: id. */
+#define FACT_RELEASES "releases"
+
+enum { FACT_STEPS_LIMIT = 300 };
+
+/* The caller frees it. */
+char *fact_key(const char *name, const char *argument);
+
+/* From AWS's shapes. The caller frees what these return. A `reads` object holds the members of several replies, such
+ * as "Cluster" and "InstanceGroups"; one whose read was denied is unknown. */
+
+cJSON *fact_cluster(const cJSON *reads);
+cJSON *fact_instance(const cJSON *reads);
+cJSON *fact_volume(const cJSON *reads);
+cJSON *fact_steps(const cJSON *reads);
+cJSON *fact_nodes(const cJSON *reads);
+cJSON *fact_node_volumes(const cJSON *reads);
+cJSON *fact_namesakes(const cJSON *reads);
+cJSON *fact_subnets(const cJSON *reads);
+cJSON *fact_security_groups(const cJSON *reads);
+cJSON *fact_instance_types(const cJSON *reads);
+cJSON *fact_releases(const cJSON *reads);

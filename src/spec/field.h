@@ -1,0 +1,93 @@
+/* A row of the field table, and what can be done with one value of it. */
+#pragma once
+
+#include "base/json.h"
+
+typedef enum {
+    FIELD_TEXT,
+    FIELD_INT,
+    FIELD_NUMBER,
+    FIELD_PRICE, /* dollars, kept as a string */
+    FIELD_BOOL,
+    FIELD_CHOICE,
+    FIELD_SET,   /* strings in any order */
+    FIELD_WORDS, /* strings in order, typed as in a shell */
+    FIELD_MAP,   /* strings by key; `fields` is the one row of its values */
+    FIELD_BLOCK, /* an object of `fields` */
+    FIELD_LIST,  /* an array of such objects */
+    FIELD_JSON,  /* anything, compared whole */
+} FieldType;
+
+typedef enum {
+    FIELD_REQUIRED = 1 << 0,
+    FIELD_FILLED = 1 << 1,    /* AWS fills it in, so clearing it changes nothing that is live */
+    FIELD_STATUS = 1 << 2,    /* only reported: in a live spec, and in no form, export or diff */
+    FIELD_HIDDEN = 1 << 3,    /* a spec may have it; forms and exports do not */
+    FIELD_SECRET = 1 << 4,    /* AWS never gives it back, and we never store it */
+    FIELD_PARTIAL = 1 << 5,   /* a list that names only the entries to touch */
+    FIELD_UNORDERED = 1 << 6, /* a list with no identity, whose order means nothing */
+    FIELD_AWS_SHAPE = 1 << 7, /* its keys, at any depth, are AWS's own and are read in any letter case */
+    FIELD_GROUPS = 1 << 8,    /* only a cluster of groups has it */
+    FIELD_FLEETS = 1 << 9,    /* only a cluster of fleets has it */
+    FIELD_NEW_ONLY = 1 << 10, /* means something only at a launch, as AWS never gives it back */
+} FieldFlags;
+
+/* What changing a field of a live resource costs. */
+typedef enum {
+    COST_OF_PARENT,
+    COST_IN_PLACE,
+    COST_DEPENDS, /* in place or disruptive, by its values: the row's note says how */
+    COST_DISRUPTIVE,
+    COST_SWAP,
+    COST_NEW_CLUSTER,
+    COST_REFUSED, /* the row's note gives the reason and the way out */
+    COST_NOTHING, /* AWS ignores it */
+} Cost;
+
+typedef struct Field Field;
+struct Field {
+    const char *key, *label, *help;
+    FieldType type;
+    FieldFlags flags;
+    Cost cost;
+    const char *note;                /* why it costs that */
+    double min, max;                 /* of a number; `max` is also the longest text. 0 and 0 mean no limits */
+    const char *unit;                /* "GiB", "s", "min", "MiB/s", "%" */
+    const char *const *choices;      /* of FIELD_CHOICE; for other types, values worth offering */
+    const char *picker;              /* the fact whose items' ids are its values: see spec/facts.h */
+    const char *preset;              /* its value, as typed, in a block that is new and leaves it out */
+    const Field *fields;             /* ends with a row that has no key */
+    const char *identity;            /* the key that pairs a list's entries */
+    const char *read, *write;        /* its paths in AWS's reply and request; `write` is `read` where it is NULL */
+    char *(*fold)(const char *text); /* text's form for comparing, where AWS respells it */
+};
+
+#define field_each(row, parent) for (const Field *(row) = (parent)->fields; (row) && (row)->key; (row)++)
+
+const Field *field_child(const Field *parent, const char *key);
+
+/* Whether a form shows it, within the resource `spec`. */
+bool field_is_offered(const Field *field, const cJSON *spec);
+
+/* A value from text as people type it: " 100 GiB", "1h", "$0.10", "yes", "a, b", shell words, or JSON for a list, a
+ * block or a map. Blank text gives JSON null, which clears. The caller frees it. */
+cJSON *field_parse(const Field *field, const char *text, GError **error);
+
+/* The text that field_parse turns back into `value`; "" for what is absent or unknown. The caller frees it. */
+char *field_format(const Field *field, const cJSON *value);
+
+/* `value` on one line for people: "100 GiB", "2×32 GiB gp2", "(none)", "(unknown)". Not yet made printable. The caller
+ * frees it. */
+char *field_describe(const Field *field, const cJSON *value);
+
+/* Whether two values mean the same, whatever their order and spelling. Absent, null and empty are alike. */
+bool field_equal(const Field *field, const cJSON *a, const cJSON *b);
+
+/* "in place", "new cluster" and so on. */
+const char *cost_name(Cost cost);
+
+/* A live value is set, absent or unknown: its read was denied, or AWS masks it. */
+cJSON *value_new_unknown(void);
+bool value_is_unknown(const cJSON *value);
+/* Absent, null, "" or an empty list or object. */
+bool value_is_empty(const cJSON *value);

@@ -1,0 +1,64 @@
+/* Specs: JSON with the keys of the field tables. A live spec is what AWS has; edits are a spec of what should differ.
+ *
+ * A path names a place in either: `core_instance_group.instance_count`, `task_instance_group[burst].name` (by
+ * identity), `core_instance_group.ebs_config[0].size` and `step[0].name` (by position, in lists with no identity),
+ * `tags["cost.centre"]`. The caller frees every `char *` and non-const `cJSON *` that is returned. */
+#pragma once
+
+#include "spec/field.h"
+
+typedef enum { SPEC_CLUSTER, SPEC_INSTANCE, SPEC_VOLUME } SpecKind;
+
+/* False, with an error that shows the forms of id, for anything but j-…, i-… and vol-…. */
+bool spec_kind_of(const char *id, SpecKind *kind, GError **error);
+/* The block that holds a kind's fields. Its label is "cluster", "instance" or "volume". */
+const Field *spec_root(SpecKind kind);
+/* The root for a resource id that is known to be good; a cluster's for NULL. */
+const Field *spec_root_of(const char *id);
+
+/* The name that people know a live resource by, or its id if it has none. Borrowed. */
+const char *spec_name(const cJSON *live);
+bool spec_uses_fleets(const cJSON *spec);
+
+/* Faults and warnings are collected in arrays of {"code", "path", "message"}. */
+void notice_add(cJSON *notices, const char *code, const char *path, const char *format, ...) G_GNUC_PRINTF(4, 5);
+
+/* Turns a spec as people write it into plain keys and values, leaving out what is at fault. Files that it names are
+ * read from `folder`; with NULL, naming one is a fault. Doing it again changes nothing. */
+cJSON *spec_normalise(const Field *root, const cJSON *written, const char *folder, cJSON *errors, cJSON *warnings);
+/* Reads a spec file ("-" is standard input) and normalises it. Never NULL. */
+cJSON *spec_read_file(const Field *root, const char *path, cJSON *errors, cJSON *warnings);
+
+/* `live`, which may be NULL, with normalised `edits` made. */
+cJSON *spec_merge(const Field *root, const cJSON *live, const cJSON *edits, cJSON *errors);
+
+/* What `export` prints. `steps` is a steps fact, or NULL to leave them out. */
+cJSON *spec_export(const Field *root, const cJSON *live, const cJSON *steps);
+
+/* Paths. `parent` is "" for the root. */
+
+char *spec_path_to_key(const char *parent, const char *key);
+/* The path of `entry`, which is in `entries`, the list `field` at `parent`. */
+char *spec_path_to_entry(const char *parent, const Field *field, const cJSON *entries, const cJSON *entry);
+/* Whether `path` is `outer`, or lies within it. */
+bool spec_path_within(const char *path, const char *outer);
+/* The row for a path; an entry's is its list's. NULL, with the nearest known key in `error`, for a wrong path. */
+const Field *spec_field_at(const Field *root, const char *path, GError **error);
+/* Borrowed; NULL where there is none. */
+const cJSON *spec_value_at(const Field *root, const cJSON *spec, const char *path);
+
+/* Editing. These change normalised `edits` in place, or on an error not at all. `live` may be NULL. */
+
+/* Takes `value`; JSON null clears. At the path of a list's entry, null removes the entry. */
+bool spec_set(const Field *root, cJSON *edits, const cJSON *live, const char *path, cJSON *value, GError **error);
+/* field_parse, then spec_set. Blank text for a map's key is the empty string. */
+bool spec_set_text(const Field *root, cJSON *edits, const cJSON *live, const char *path, const char *text,
+                   GError **error);
+/* `assignment` is PATH=VALUE. */
+bool spec_assign(const Field *root, cJSON *edits, const cJSON *live, const char *assignment, GError **error);
+/* Takes `entry` and adds it to the list at `path`. It needs its identity, if the list has one, and may lack all else.
+ * Returns its path. */
+char *spec_add_entry(const Field *root, cJSON *edits, const cJSON *live, const char *path, cJSON *entry,
+                     GError **error);
+/* Takes back the edits at and within `path`, so that it keeps its live value. */
+void spec_drop(const Field *root, cJSON *edits, const cJSON *live, const char *path);

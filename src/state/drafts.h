@@ -1,0 +1,13 @@
+/* Staged edits, kept on disk for each account and region. */
+#pragma once
+
+#include "base/json.h"
+
+/* An array of intents, empty when none were saved. Typed secrets come back as SECRET_NEEDED. The caller frees it. */
+cJSON *drafts_load(const char *account, const char *region, GError **error);
+
+/* Saves the intent for its target, and leaves alone the drafts of other targets, which another emrald may own. */
+bool drafts_save(const char *account, const char *region, const cJSON *intent, GError **error);
+
+/* `target` is NULL for the new cluster's. */
+bool drafts_remove(const char *account, const char *region, const char *target, GError **error);

@@ -1,0 +1,52 @@
+/* A list of resources as compact rows, which appear page by page. */
+#pragma once
+
+#include "state/session.h"
+
+typedef enum { COLUMN_TEXT, COLUMN_STATE, COLUMN_NUMBER, COLUMN_TIME } ColumnType;
+
+typedef struct Column Column;
+struct Column {
+    const char *key;   /* in `list --json` */
+    const char *title; /* NULL for one that only JSON and filters have */
+    ColumnType type;
+    int priority;                     /* where room is short, the highest goes first; 0 always stays */
+    const char *path;                 /* in AWS's item */
+    char *(*text)(const cJSON *item); /* in place of `path` */
+};
+
+typedef struct ListKind ListKind;
+
+/* "clusters", "instances", "volumes", "subnets", and for one cluster "steps" and "nodes". NULL for another name. */
+const ListKind *list_kind_find(const char *name);
+/* Ends with a row that has no key. The first three are id, name and state. */
+const Column *list_kind_columns(const ListKind *kind);
+enum { LIST_ID, LIST_NAME, LIST_STATE };
+
+/* A string for each column, "" where there is no value. Times are ISO 8601 in UTC, so they sort as text. */
+typedef const char *const *Row;
+
+typedef struct Listing Listing;
+typedef void (*ListingChanged)(gpointer data);
+
+/* Starts the first read. `all` adds what is terminated; `cluster` is for steps and nodes. `changed` is called when rows
+ * or status change. */
+Listing *listing_new(Session *session, const ListKind *kind, const char *cluster, bool all, ListingChanged changed,
+                     gpointer data);
+void listing_free(Listing *listing);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Listing, listing_free)
+
+/* Of Row; borrowed, and good until `changed` is next called. The first read shows its pages as they come; a refresh
+ * keeps the old rows until it is whole. */
+const GPtrArray *listing_rows(const Listing *listing);
+
+typedef struct {
+    GError *error;  /* why the last read failed, or NULL */
+    gint64 read_at; /* when the last whole read ended, as g_get_monotonic_time; 0 before that */
+    bool loading;
+} ListingStatus;
+const ListingStatus *listing_status(const Listing *listing);
+
+void listing_refresh(Listing *listing);
+/* A background refresh, if the list is due for one. */
+void listing_poll(Listing *listing);

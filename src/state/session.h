@@ -1,0 +1,52 @@
+/* One profile in one region: who we are there, and what has been read so far. To switch, make another. */
+#pragma once
+
+#include "aws/client.h"
+#include "state/settings.h"
+
+typedef struct Session Session;
+
+/* Sends nothing yet. `transport` and `settings` are borrowed. */
+Session *session_new(Transport *transport, const AwsOptions *options, const Settings *settings, GError **error);
+/* Drops every read in flight. Free its listings, proposals and runs first. */
+void session_free(Session *session);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
+
+/* A session like `session` for another profile or region; NULL keeps the profile, or takes the profile's own region.
+ * If `session` is read-only, so is it. */
+Session *session_new_beside(const Session *session, const char *profile, const char *region, GError **error);
+
+AwsClient *session_client(const Session *session);
+const Settings *session_all_settings(const Session *session);
+const ProfileSettings *session_settings(const Session *session);
+bool session_is_demo(const Session *session);
+/* Why nothing can be written, in words; NULL when it can. */
+const char *session_read_only_reason(const Session *session);
+
+/* The key of the fact {"account", "arn"}, from STS. */
+#define FACT_IDENTITY "identity"
+/* NULL until that fact has been read. */
+const char *session_account(const Session *session);
+
+typedef struct {
+    cJSON *value;   /* the last good read, or NULL */
+    GError *error;  /* why the last read failed, or NULL */
+    gint64 read_at; /* when `value` came, as g_get_monotonic_time */
+    bool loading;
+} Fact;
+
+/* What is known of a fact (see spec/facts.h); its first read starts if there has been none. The Fact lasts as long as
+ * the session, and its members until control returns to the main loop. */
+const Fact *session_fact(Session *session, const char *key);
+/* As session_fact, but starts no read: NULL for a fact that was never asked for. */
+const Fact *session_peek(const Session *session, const char *key);
+/* Reads it again, unless a read is under way. */
+void session_refresh(Session *session, const char *key, bool background);
+/* A background refresh, if the fact is due for one. Screens call it on a timer for what they show. */
+void session_poll(Session *session, const char *key);
+
+/* Called from the main loop when a read of `key` ends, well or not. */
+typedef void (*SessionChanged)(const char *key, gpointer data);
+void session_watch(Session *session, SessionChanged changed, gpointer data);
+/* Safe from within a callback. */
+void session_unwatch(Session *session, gpointer data);

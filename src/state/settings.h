@@ -1,0 +1,28 @@
+/* The user's settings file and the host's, in libconfig's syntax. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct Settings Settings;
+
+/* A missing file is no fault; a broken one is, since it may be what asks for read-only. */
+Settings *settings_load(GError **error);
+void settings_free(Settings *settings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_free)
+
+/* What holds for one profile. The strings are borrowed from the Settings, and NULL where unset. */
+typedef struct {
+    const char *theme;
+    const char *header_colour;
+    const char *read_only_reason; /* NULL unless the settings ask for it */
+    bool always_type_name;
+    bool mouse, bell;
+    int refresh_seconds; /* 0 for no polling */
+    const char *ssh_user;
+} ProfileSettings;
+
+ProfileSettings settings_for_profile(const Settings *settings, const char *profile);
+
+/* Action names to the keys that the user gave them, as written. Borrowed, and never NULL. */
+GHashTable *settings_keys(const Settings *settings);
