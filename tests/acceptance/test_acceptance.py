@@ -1,0 +1,21 @@
+"""Black-box checks of the public contract: commands, the spec and the plan.
+
+$EMRALD_RECORDINGS names a folder of real AWS replies, each of which must export and then plan as no change.
+"""
+
+import os
+
+import pytest
+
+import recordings
+from cases import CASES
+from support.program import Emrald
+
+FOLDER = os.environ.get("EMRALD_RECORDINGS")
+CHECKS = CASES + (recordings.load(FOLDER) if FOLDER else [])
+
+
+@pytest.mark.parametrize("check", CHECKS, ids=lambda check: f"{check.group}/{check.name}")
+def test_acceptance(check, tmp_path):
+    with Emrald(tmp_path) as emrald:
+        check.run(emrald)

@@ -1,0 +1,62 @@
+"""The fixtures of the end-to-end tests. docs/testing.md shows them in use.
+
+Each server fixture points `emrald`, and so `terminal`, at itself. A sanitizer's report, a bad signature, a request
+that AWS's model rejects or a masked secret in a write fails the test.
+"""
+
+import contextlib
+
+import pytest
+
+from support import fixtures
+from support.clients import Moto
+from support.program import Emrald
+from support.server import Server
+from support.terminal import Terminal
+
+
+@pytest.fixture
+def emrald(tmp_path):
+    """The program named by $EMRALD, in a scratch home: run, json, start, write, env, home and binary."""
+    with Emrald(tmp_path) as program:
+        yield program
+
+
+@pytest.fixture
+def server(emrald):
+    """The scripted account: live, faults, calls, writes and wait_for."""
+    with Server(fixtures.account()) as running:
+        emrald.use(running.url)
+        yield running
+    running.verify()
+
+
+@pytest.fixture(scope="session")
+def moto_process():
+    with Moto() as running:
+        yield running
+
+
+@pytest.fixture
+def moto(emrald, moto_process):
+    """An empty account in moto, an independent emulator: url and client(service)."""
+    moto_process.reset()
+    emrald.use(moto_process.url)
+    return moto_process
+
+
+@pytest.fixture
+def terminal(emrald):
+    """terminal("--demo", size=(80, 24), env={...}) starts the program in tmux, and returns its Terminal.
+
+    `command=[...]` runs something else there, such as a shell, in the same environment.
+    """
+
+    def start(*args, size=(80, 24), env=None, command=None):
+        environment = {"TERM": "tmux-256color"} | emrald.environment(env)
+        started = Terminal(command or [emrald.binary, *args], environment, emrald.home, size)
+        opened.callback(started.close)
+        return started
+
+    with contextlib.ExitStack() as opened:
+        yield start
