@@ -2,6 +2,7 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
 #define AWS_ERROR (aws_error_quark())
 GQuark aws_error_quark(void);
@@ -22,3 +23,9 @@ typedef enum {
 /* AWS's own code, such as "InsufficientInstanceCapacity", or NULL. Borrowed from `error`, which may be of any domain.
  */
 const char *aws_error_code(const GError *error);
+
+/* An error that carries AWS's own `code`, which may be NULL. */
+GError *aws_error_new(AwsError kind, const char *code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Sets `error` and returns false. */
+bool aws_error_set(GError **error, AwsError kind, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -1,0 +1,70 @@
+/* The operation table: a row for each call that can be made to AWS. */
+#pragma once
+
+#include "aws/shape.h"
+#include "base/json.h"
+
+typedef enum {
+    AWS_PROTOCOL_JSON,  /* POST / with X-Amz-Target; JSON both ways */
+    AWS_PROTOCOL_QUERY, /* POST / with a form; XML back */
+    AWS_PROTOCOL_S3,    /* GET /bucket/key */
+} AwsProtocol;
+
+typedef struct {
+    const char *id;           /* as in the services section of ~/.aws/config and in AWS_ENDPOINT_URL_<ID> */
+    const char *host;         /* what comes before the region */
+    const char *signing_name; /* in a signature's scope */
+    const char *iam_prefix;   /* NULL where no policy of the caller's is needed */
+    AwsProtocol protocol;
+    const char *version; /* a form's Version, or what comes before the operation in X-Amz-Target */
+    const char *content_type;
+} AwsService;
+
+extern const AwsService aws_emr, aws_ec2, aws_sts, aws_cloudwatch, aws_pricing, aws_s3;
+
+/* A row that does not say is taken for the most dangerous kind. */
+typedef enum {
+    AWS_WRITES_ONCE, /* a second copy would take effect again */
+    AWS_WRITES,      /* a second copy changes nothing more */
+    AWS_READS,
+} AwsEffect;
+
+/* AWS's quota for one operation, per account and region. A size of 0 is no limit. */
+typedef struct {
+    double size;
+    double refill; /* a second */
+} AwsBucket;
+
+typedef struct {
+    const char *request_token;
+    const char *reply_token;
+} AwsPaging;
+
+typedef struct {
+    const char *name;
+    const AwsService *service;
+    AwsEffect effect;
+    AwsBucket bucket;
+    const char *result;      /* the member that every reply has; of a paged reply, the list */
+    const AwsPaging *paging; /* NULL for a single reply */
+    const AwsMember *query;  /* the request's shape, unless it is JSON or empty */
+    const AwsMember *reply;  /* the reply's shape, unless it is JSON or empty */
+    int page_size;           /* sent as MaxResults, unless the request has `ids` */
+    const char *ids;
+    bool (*once_if)(const cJSON *params); /* makes an AWS_WRITES an AWS_WRITES_ONCE */
+    const char *iam_name;                 /* where the IAM action is not named after the operation */
+    const char *xml_root;                 /* where that is not <name>Response */
+    bool streams;                         /* the reply is an object's bytes */
+} AwsOperation;
+
+/* Ends with a row whose name is NULL. */
+extern const AwsOperation aws_operations[];
+
+/* NULL when there is no such row. */
+const AwsOperation *aws_operation_find(const char *name);
+
+bool aws_operation_writes(const AwsOperation *operation);
+bool aws_operation_is_safe_to_resend(const AwsOperation *operation, const cJSON *params);
+
+/* As in "elasticmapreduce:ListClusters", or NULL when it needs none; the caller frees it. */
+char *aws_operation_iam_action(const AwsOperation *operation);

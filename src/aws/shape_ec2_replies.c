@@ -1,0 +1,312 @@
+/* What is read of EC2's replies. */
+#include "aws/shape.h"
+
+static const AwsMember tag[] = {{"Key", "key"}, {"Value", "value"}, {0}};
+
+static const AwsMember group[] = {{"GroupId", "groupId"}, {"GroupName", "groupName"}, {0}};
+
+static const AwsMember instance_state[] = {{"Name", "name"}, {0}};
+
+static const AwsMember state_reason[] = {{"Code", "code"}, {"Message", "message"}, {0}};
+
+static const AwsMember placement[] = {
+    {"AvailabilityZone", "availabilityZone"},
+    {"Tenancy", "tenancy", .flags = AWS_DETAIL},
+    {"GroupName", "groupName", .flags = AWS_DETAIL},
+    {0},
+};
+
+static const AwsMember monitoring[] = {{"State", "state"}, {0}};
+
+static const AwsMember instance_profile[] = {{"Arn", "arn"}, {0}};
+
+static const AwsMember disk[] = {
+    {"VolumeId", "volumeId"},
+    {"DeleteOnTermination", "deleteOnTermination", AWS_BOOL},
+    {0},
+};
+
+static const AwsMember mapping[] = {{"DeviceName", "deviceName"}, {"Ebs", "ebs", AWS_OBJECT, disk}, {0}};
+
+static const AwsMember interface_attachment[] = {
+    {"DeviceIndex", "deviceIndex", AWS_NUMBER},
+    {"NetworkCardIndex", "networkCardIndex", AWS_NUMBER},
+    {0},
+};
+
+static const AwsMember address[] = {{"IpOwnerId", "ipOwnerId"}, {"PublicIp", "publicIp"}, {0}};
+
+static const AwsMember interface[] = {
+    {"NetworkInterfaceId", "networkInterfaceId"},        {"Attachment", "attachment", AWS_OBJECT, interface_attachment},
+    {"Groups", "groupSet", AWS_OBJECT, group, AWS_LIST}, {"Association", "association", AWS_OBJECT, address},
+    {"SourceDestCheck", "sourceDestCheck", AWS_BOOL},    {0},
+};
+
+static const AwsMember metadata_options[] = {
+    {"State", "state"},
+    {"HttpTokens", "httpTokens"},
+    {"HttpPutResponseHopLimit", "httpPutResponseHopLimit", AWS_NUMBER},
+    {"HttpEndpoint", "httpEndpoint"},
+    {"HttpProtocolIpv6", "httpProtocolIpv6"},
+    {"InstanceMetadataTags", "instanceMetadataTags"},
+    {0},
+};
+
+static const AwsMember hibernation[] = {{"Configured", "configured", AWS_BOOL}, {0}};
+
+static const AwsMember cpu_options[] = {
+    {"CoreCount", "coreCount", AWS_NUMBER},
+    {"ThreadsPerCore", "threadsPerCore", AWS_NUMBER},
+    {0},
+};
+
+static const AwsMember maintenance[] = {{"AutoRecovery", "autoRecovery"}, {0}};
+
+static const AwsMember instance[] = {
+    {"InstanceId", "instanceId"},
+    {"InstanceType", "instanceType"},
+    {"State", "instanceState", AWS_OBJECT, instance_state},
+    {"LaunchTime", "launchTime", AWS_TIME},
+    {"Placement", "placement", AWS_OBJECT, placement},
+    {"PrivateIpAddress", "privateIpAddress"},
+    {"InstanceLifecycle", "instanceLifecycle"},
+    {"Tags", "tagSet", AWS_OBJECT, tag, AWS_LIST},
+    {"ImageId", "imageId", .flags = AWS_DETAIL},
+    {"StateReason", "stateReason", AWS_OBJECT, state_reason, AWS_DETAIL},
+    {"KeyName", "keyName", .flags = AWS_DETAIL},
+    {"Monitoring", "monitoring", AWS_OBJECT, monitoring, AWS_DETAIL},
+    {"SubnetId", "subnetId", .flags = AWS_DETAIL},
+    {"VpcId", "vpcId", .flags = AWS_DETAIL},
+    {"PublicIpAddress", "ipAddress", .flags = AWS_DETAIL},
+    {"PrivateDnsName", "privateDnsName", .flags = AWS_DETAIL},
+    {"PublicDnsName", "dnsName", .flags = AWS_DETAIL},
+    {"Architecture", "architecture", .flags = AWS_DETAIL},
+    {"RootDeviceName", "rootDeviceName", .flags = AWS_DETAIL},
+    {"RootDeviceType", "rootDeviceType", .flags = AWS_DETAIL},
+    {"VirtualizationType", "virtualizationType", .flags = AWS_DETAIL},
+    {"Hypervisor", "hypervisor", .flags = AWS_DETAIL},
+    {"EnaSupport", "enaSupport", AWS_BOOL, .flags = AWS_DETAIL},
+    {"EbsOptimized", "ebsOptimized", AWS_BOOL, .flags = AWS_DETAIL},
+    {"SourceDestCheck", "sourceDestCheck", AWS_BOOL, .flags = AWS_DETAIL},
+    {"Platform", "platform", .flags = AWS_DETAIL},
+    {"PlatformDetails", "platformDetails", .flags = AWS_DETAIL},
+    {"TpmSupport", "tpmSupport", .flags = AWS_DETAIL},
+    {"IamInstanceProfile", "iamInstanceProfile", AWS_OBJECT, instance_profile, AWS_DETAIL},
+    {"SecurityGroups", "groupSet", AWS_OBJECT, group, AWS_LIST | AWS_DETAIL},
+    {"BlockDeviceMappings", "blockDeviceMapping", AWS_OBJECT, mapping, AWS_LIST | AWS_DETAIL},
+    {"NetworkInterfaces", "networkInterfaceSet", AWS_OBJECT, interface, AWS_LIST | AWS_DETAIL},
+    {"MetadataOptions", "metadataOptions", AWS_OBJECT, metadata_options, AWS_DETAIL},
+    {"HibernationOptions", "hibernationOptions", AWS_OBJECT, hibernation, AWS_DETAIL},
+    {"CpuOptions", "cpuOptions", AWS_OBJECT, cpu_options, AWS_DETAIL},
+    {"MaintenanceOptions", "maintenanceOptions", AWS_OBJECT, maintenance, AWS_DETAIL},
+    {0},
+};
+
+static const AwsMember reservation[] = {{"Instances", "instancesSet", AWS_OBJECT, instance, AWS_LIST}, {0}};
+
+const AwsMember ec2_instances_reply[] = {
+    {"Reservations", "reservationSet", AWS_OBJECT, reservation, AWS_LIST},
+    {"NextToken", "nextToken"},
+    {0},
+};
+
+static const AwsMember text_value[] = {{"Value", "value"}, {0}};
+
+static const AwsMember flag_value[] = {{"Value", "value", AWS_BOOL}, {0}};
+
+const AwsMember ec2_instance_attribute_reply[] = {
+    {"InstanceId", "instanceId"},
+    {"DisableApiTermination", "disableApiTermination", AWS_OBJECT, flag_value},
+    {"DisableApiStop", "disableApiStop", AWS_OBJECT, flag_value},
+    {"InstanceInitiatedShutdownBehavior", "instanceInitiatedShutdownBehavior", AWS_OBJECT, text_value},
+    {0},
+};
+
+static const AwsMember state_change[] = {
+    {"InstanceId", "instanceId"},
+    {"CurrentState", "currentState", AWS_OBJECT, instance_state},
+    {"PreviousState", "previousState", AWS_OBJECT, instance_state},
+    {0},
+};
+
+const AwsMember ec2_start_reply[] = {{"StartingInstances", "instancesSet", AWS_OBJECT, state_change, AWS_LIST}, {0}};
+
+const AwsMember ec2_stop_reply[] = {{"StoppingInstances", "instancesSet", AWS_OBJECT, state_change, AWS_LIST}, {0}};
+
+static const AwsMember monitoring_change[] = {
+    {"InstanceId", "instanceId"},
+    {"Monitoring", "monitoring", AWS_OBJECT, monitoring},
+    {0},
+};
+
+const AwsMember ec2_monitoring_reply[] = {
+    {"InstanceMonitorings", "instancesSet", AWS_OBJECT, monitoring_change, AWS_LIST},
+    {0},
+};
+
+const AwsMember ec2_modify_metadata_reply[] = {
+    {"InstanceId", "instanceId"},
+    {"InstanceMetadataOptions", "instanceMetadataOptions", AWS_OBJECT, metadata_options},
+    {0},
+};
+
+static const AwsMember volume_attachment[] = {
+    {"InstanceId", "instanceId"},
+    {"Device", "device"},
+    {"State", "status"},
+    {"DeleteOnTermination", "deleteOnTermination", AWS_BOOL},
+    {0},
+};
+
+static const AwsMember volume[] = {
+    {"VolumeId", "volumeId"},
+    {"Size", "size", AWS_NUMBER},
+    {"VolumeType", "volumeType"},
+    {"Iops", "iops", AWS_NUMBER},
+    {"Throughput", "throughput", AWS_NUMBER},
+    {"State", "status"},
+    {"AvailabilityZone", "availabilityZone"},
+    {"CreateTime", "createTime", AWS_TIME},
+    {"Encrypted", "encrypted", AWS_BOOL},
+    {"Tags", "tagSet", AWS_OBJECT, tag, AWS_LIST},
+    {"Attachments", "attachmentSet", AWS_OBJECT, volume_attachment, AWS_LIST},
+    {"KmsKeyId", "kmsKeyId", .flags = AWS_DETAIL},
+    {"SnapshotId", "snapshotId", .flags = AWS_DETAIL},
+    {"MultiAttachEnabled", "multiAttachEnabled", AWS_BOOL, .flags = AWS_DETAIL},
+    {"OutpostArn", "outpostArn", .flags = AWS_DETAIL},
+    {0},
+};
+
+const AwsMember ec2_volumes_reply[] = {
+    {"Volumes", "volumeSet", AWS_OBJECT, volume, AWS_LIST},
+    {"NextToken", "nextToken"},
+    {0},
+};
+
+static const AwsMember modification[] = {
+    {"VolumeId", "volumeId"},
+    {"ModificationState", "modificationState"},
+    {"StatusMessage", "statusMessage"},
+    {"Progress", "progress", AWS_NUMBER},
+    {"StartTime", "startTime", AWS_TIME},
+    {"EndTime", "endTime", AWS_TIME},
+    {"TargetSize", "targetSize", AWS_NUMBER},
+    {"TargetVolumeType", "targetVolumeType"},
+    {"TargetIops", "targetIops", AWS_NUMBER},
+    {"TargetThroughput", "targetThroughput", AWS_NUMBER},
+    {"TargetMultiAttachEnabled", "targetMultiAttachEnabled", AWS_BOOL},
+    {"OriginalSize", "originalSize", AWS_NUMBER},
+    {"OriginalVolumeType", "originalVolumeType"},
+    {"OriginalIops", "originalIops", AWS_NUMBER},
+    {"OriginalThroughput", "originalThroughput", AWS_NUMBER},
+    {"OriginalMultiAttachEnabled", "originalMultiAttachEnabled", AWS_BOOL},
+    {0},
+};
+
+const AwsMember ec2_modifications_reply[] = {
+    {"VolumesModifications", "volumeModificationSet", AWS_OBJECT, modification, AWS_LIST},
+    {"NextToken", "nextToken"},
+    {0},
+};
+
+const AwsMember ec2_modify_volume_reply[] = {
+    {"VolumeModification", "volumeModification", AWS_OBJECT, modification},
+    {0},
+};
+
+static const AwsMember subnet[] = {
+    {"SubnetId", "subnetId"},
+    {"VpcId", "vpcId"},
+    {"State", "state"},
+    {"AvailabilityZone", "availabilityZone"},
+    {"CidrBlock", "cidrBlock"},
+    {"AvailableIpAddressCount", "availableIpAddressCount", AWS_NUMBER},
+    {"MapPublicIpOnLaunch", "mapPublicIpOnLaunch", AWS_BOOL},
+    {"Tags", "tagSet", AWS_OBJECT, tag, AWS_LIST},
+    {0},
+};
+
+const AwsMember ec2_subnets_reply[] = {
+    {"Subnets", "subnetSet", AWS_OBJECT, subnet, AWS_LIST},
+    {"NextToken", "nextToken"},
+    {0},
+};
+
+static const AwsMember route_association[] = {{"Main", "main", AWS_BOOL}, {"SubnetId", "subnetId"}, {0}};
+
+static const AwsMember route[] = {{"GatewayId", "gatewayId"}, {"State", "state"}, {0}};
+
+static const AwsMember route_table[] = {
+    {"RouteTableId", "routeTableId"},
+    {"VpcId", "vpcId"},
+    {"Associations", "associationSet", AWS_OBJECT, route_association, AWS_LIST},
+    {"Routes", "routeSet", AWS_OBJECT, route, AWS_LIST},
+    {0},
+};
+
+const AwsMember ec2_route_tables_reply[] = {
+    {"RouteTables", "routeTableSet", AWS_OBJECT, route_table, AWS_LIST},
+    {"NextToken", "nextToken"},
+    {0},
+};
+
+static const AwsMember security_group[] = {{"GroupId", "groupId"}, {"GroupName", "groupName"}, {"VpcId", "vpcId"}, {0}};
+
+const AwsMember ec2_security_groups_reply[] = {
+    {"SecurityGroups", "securityGroupInfo", AWS_OBJECT, security_group, AWS_LIST},
+    {"NextToken", "nextToken"},
+    {0},
+};
+
+static const AwsMember processor_info[] = {
+    {"SupportedArchitectures", "supportedArchitectures", .flags = AWS_LIST},
+    {0},
+};
+
+static const AwsMember cpu_info[] = {{"DefaultVCpus", "defaultVCpus", AWS_NUMBER}, {0}};
+
+static const AwsMember memory_info[] = {{"SizeInMiB", "sizeInMiB", AWS_NUMBER}, {0}};
+
+static const AwsMember network_info[] = {{"EnaSupport", "enaSupport"}, {0}};
+
+static const AwsMember ebs_info[] = {
+    {"MaximumEbsAttachments", "maximumEbsAttachments", AWS_NUMBER},
+    {"EbsOptimizedSupport", "ebsOptimizedSupport"},
+    {0},
+};
+
+static const AwsMember instance_type[] = {
+    {"InstanceType", "instanceType"},
+    {"CurrentGeneration", "currentGeneration", AWS_BOOL},
+    {"Hypervisor", "hypervisor"},
+    {"SupportedVirtualizationTypes", "supportedVirtualizationTypes", .flags = AWS_LIST},
+    {"ProcessorInfo", "processorInfo", AWS_OBJECT, processor_info},
+    {"VCpuInfo", "vCpuInfo", AWS_OBJECT, cpu_info},
+    {"MemoryInfo", "memoryInfo", AWS_OBJECT, memory_info},
+    {"InstanceStorageSupported", "instanceStorageSupported", AWS_BOOL},
+    {"NetworkInfo", "networkInfo", AWS_OBJECT, network_info},
+    {"EbsInfo", "ebsInfo", AWS_OBJECT, ebs_info},
+    {"NitroTpmSupport", "nitroTpmSupport"},
+    {0},
+};
+
+const AwsMember ec2_instance_types_reply[] = {
+    {"InstanceTypes", "instanceTypeSet", AWS_OBJECT, instance_type, AWS_LIST},
+    {"NextToken", "nextToken"},
+    {0},
+};
+
+static const AwsMember spot_price[] = {
+    {"InstanceType", "instanceType"},
+    {"AvailabilityZone", "availabilityZone"},
+    {"ProductDescription", "productDescription"},
+    {"SpotPrice", "spotPrice"},
+    {"Timestamp", "timestamp", AWS_TIME},
+    {0},
+};
+
+const AwsMember ec2_spot_prices_reply[] = {
+    {"SpotPriceHistory", "spotPriceHistorySet", AWS_OBJECT, spot_price, AWS_LIST},
+    {"NextToken", "nextToken"},
+    {0},
+};
