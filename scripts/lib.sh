@@ -1,0 +1,115 @@
+# What the scripts share. Source it with the checkout as the working directory.
+# shellcheck shell=sh
+
+say() {
+    echo "emrald: $*" >&2
+}
+
+die() {
+    say "$@"
+    exit 1
+}
+
+has() {
+    command -v "$1" >/dev/null 2>&1
+}
+
+cores() {
+    getconf _NPROCESSORS_ONLN
+}
+
+# Runs a command with its output in the log $1, whose end is shown if it fails.
+quietly() {
+    log=$1
+    shift
+    mkdir -p "$(dirname "$log")"
+    "$@" </dev/null >"$log" 2>&1 && return
+    tail -n 40 "$log" >&2
+    say "'$*' failed; its whole output is in $PWD/$log"
+    return 1
+}
+
+is_present() {
+    case $1 in
+    pc:*) pkg-config --exists "${1#pc:}" 2>/dev/null ;;
+    py:*) python3 -c "import ${1#py:}" 2>/dev/null ;;
+    terminfo:*) infocmp "${1#terminfo:}" >/dev/null 2>&1 ;;
+    cc:*) echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' |
+        clang -x c "${1#cc:}" -o /dev/null - 2>/dev/null ;;
+    /*) [ -e "$1" ] ;;
+    *) has "$1" ;;
+    esac
+}
+
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+apt_install() {
+    # One broken source fails the update, yet the others may still have all that is needed.
+    as_root apt-get update || true
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "$@"
+}
+
+# Installs whatever is missing of the given groups of scripts/packages.txt.
+need() {
+    missing=
+    while read -r group probe deb rpm; do
+        case " $* " in *" $group "*) ;; *) continue ;; esac
+        is_present "$probe" && continue
+        if has apt-get; then missing="$missing $deb"; else missing="$missing $rpm"; fi
+    done <scripts/packages.txt
+    [ -n "$missing" ] || return 0
+    has apt-get || has dnf || die "neither apt-get nor dnf is here; install the likes of:$missing"
+    [ "$(id -u)" = 0 ] || has sudo || die "there is no sudo here; ask an administrator to install:$missing"
+    say "installing$missing"
+    # shellcheck disable=SC2086 # one word a package
+    if has apt-get; then
+        quietly build/install.log apt_install $missing || die "could not install:$missing"
+    else
+        quietly build/install.log as_root dnf install -y $missing ||
+            die "could not install:$missing (on RHEL and its kin, enable the CRB and EPEL repositories first)"
+    fi
+}
+
+make_configure() {
+    [ -x configure ] && [ -f Makefile.in ] || quietly build/autoreconf.log autoreconf -fi
+}
+
+# Configures build/$1 with the options that follow, unless it already has just those.
+configure_in() {
+    folder=build/$1
+    shift
+    make_configure
+    [ -f "$folder/Makefile" ] && [ "$(cat "$folder/options" 2>/dev/null)" = "$PWD $*" ] && return
+    rm -rf "$folder"
+    mkdir -p "$folder"
+    quietly "$folder/configure.log" env -C "$folder" ../../configure "$@"
+    echo "$PWD $*" >"$folder/options"
+}
+
+# Makes build/$1 with micromamba, from the packages that follow.
+conda_create() {
+    prefix=$PWD/build/$1
+    shift
+    quietly "build/conda.log" micromamba create -y -p "$prefix" --override-channels -c conda-forge "$@"
+}
+
+# Puts the pinned Python tools first on PATH. $EMRALD_PYTHON_ENV names an environment to use in their place.
+use_python() {
+    pins=tests/requirements.txt
+    if [ -z "${EMRALD_PYTHON_ENV:-}" ] && [ "$(cat build/python/pins 2>/dev/null)" != "$PWD $(cat $pins)" ]; then
+        say "making the Python environment in build/python"
+        rm -rf build/python
+        if has micromamba; then
+            # shellcheck disable=SC2046 # one word a package
+            conda_create python python=3.12 $(sed '/^#/d; s/\[.*\]//' $pins)
+        else
+            need venv
+            quietly build/python.log python3 -m venv build/python
+            quietly build/python.log build/python/bin/pip install -r $pins
+        fi
+        echo "$PWD $(cat $pins)" >build/python/pins
+    fi
+    PATH=${EMRALD_PYTHON_ENV:-$PWD/build/python}/bin:$PATH
+}
