@@ -73,7 +73,9 @@ need() {
 }
 
 make_configure() {
-    [ -x configure ] && [ -f Makefile.in ] || quietly build/autoreconf.log autoreconf -fi
+    if [ ! -x configure ] || [ ! -f Makefile.in ]; then
+        quietly build/autoreconf.log autoreconf -fi
+    fi
 }
 
 # Configures build/$1 with the options that follow, unless it already has just those.
