@@ -9,8 +9,27 @@
 cJSON *journal_history(const char *account, const char *region, GError **error);
 
 /* Those that stopped part way and that no later apply has finished, each with "leaves": what is unfinished, in words.
- * Planning its "plan" again, as an intent, gives the rest of the work. The caller frees it. */
+ * Planning its "plan" again, as an intent, gives the rest of the work, unless "can_resume" is false: a launch that
+ * is planned again is another launch. The caller frees it. */
 cJSON *journal_unfinished(const char *account, const char *region, GError **error);
 
 /* Stops offering to finish that apply. */
 bool journal_dismiss(const char *id, GError **error);
+
+/* Stops offering the applies whose work is over, now that `plan` (in the public form) is done or has nothing to do. */
+void journal_settle(const cJSON *plan);
+
+/* Whether an apply stopped this instance and never started it again. */
+bool journal_left_stopped(const char *instance);
+
+/* The applies to `target` (NULL for launches) that were active in the last `seconds`. The caller frees it. */
+cJSON *journal_recent(const char *target, int seconds, GError **error);
+
+/* Writing. Beside what is shown above, a record's calls have "sent" (a time), "accepted", "restores" and "leaves". */
+
+/* A record with no calls. It counts as running while the lock named by its "id" is held. The caller frees it. */
+cJSON *journal_record_new(void);
+/* Replaces the record on disk, and returns once it is flushed. */
+bool journal_write(const cJSON *record, GError **error);
+/* What the apply would leave behind if it went no further, in words, or NULL. Borrowed from `record`. */
+const char *journal_leaves(const cJSON *record);

@@ -13,18 +13,24 @@ struct Column {
     int priority;                     /* where room is short, the highest goes first; 0 always stays */
     const char *path;                 /* in AWS's item */
     char *(*text)(const cJSON *item); /* in place of `path` */
+    cJSON *(*json)(const char *text); /* its value in JSON, where `type` does not say */
 };
 
 typedef struct ListKind ListKind;
 
 /* "clusters", "instances", "volumes", "subnets", and for one cluster "steps" and "nodes". NULL for another name. */
 const ListKind *list_kind_find(const char *name);
+bool list_kind_needs_cluster(const ListKind *kind);
 /* Ends with a row that has no key. The first three are id, name and state. */
 const Column *list_kind_columns(const ListKind *kind);
 enum { LIST_ID, LIST_NAME, LIST_STATE };
 
-/* A string for each column, "" where there is no value. Times are ISO 8601 in UTC, so they sort as text. */
+/* A string for each column, "" where there is no value. Times are ISO 8601 in UTC, so they sort as text. The
+ * column "tags" has a line of key=value for each tag. */
 typedef const char *const *Row;
+
+/* An object with a member for each column. The caller frees it. */
+cJSON *row_to_json(const ListKind *kind, Row row);
 
 typedef struct Listing Listing;
 typedef void (*ListingChanged)(gpointer data);

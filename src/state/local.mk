@@ -1,0 +1,9 @@
+libemrald_a_SOURCES += \
+	src/state/drafts.c src/state/drafts.h \
+	src/state/journal.c src/state/journal.h \
+	src/state/list_kinds.c src/state/list_kinds.h \
+	src/state/listing.c src/state/listing.h \
+	src/state/lock.c src/state/lock.h \
+	src/state/session.c src/state/session.h \
+	src/state/settings.c src/state/settings.h \
+	src/state/store.c src/state/store.h

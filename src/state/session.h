@@ -45,6 +45,16 @@ void session_refresh(Session *session, const char *key, bool background);
 /* A background refresh, if the fact is due for one. Screens call it on a timer for what they show. */
 void session_poll(Session *session, const char *key);
 
+/* Reads it again, dropping any read that is under way, so that what comes is newer than this call. */
+void session_reread(Session *session, const char *key);
+/* Takes `value`, a read of `key` that was made elsewhere, and tells the watchers. */
+void session_store(Session *session, const char *key, cJSON *value);
+
+/* The operator has just done something. Polling slows while this is not called. */
+void session_note_activity(Session *session);
+/* Whether a poll is due, after a read that ended at `tried_at` and `failures` failed reads in a row. */
+bool session_poll_is_due(const Session *session, gint64 tried_at, int failures);
+
 /* Called from the main loop when a read of `key` ends, well or not. */
 typedef void (*SessionChanged)(const char *key, gpointer data);
 void session_watch(Session *session, SessionChanged changed, gpointer data);

@@ -8,6 +8,8 @@ typedef struct Settings Settings;
 
 /* A missing file is no fault; a broken one is, since it may be what asks for read-only. */
 Settings *settings_load(GError **error);
+/* The same, from the files in `paths`, each of which overrides those before it. */
+Settings *settings_load_files(const char *const *paths, GError **error);
 void settings_free(Settings *settings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_free)
 
@@ -20,6 +22,7 @@ typedef struct {
     bool mouse, bell;
     int refresh_seconds; /* 0 for no polling */
     const char *ssh_user;
+    int read_lag_seconds; /* how long a write may take to show in AWS's reads */
 } ProfileSettings;
 
 ProfileSettings settings_for_profile(const Settings *settings, const char *profile);

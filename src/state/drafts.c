@@ -1,0 +1,44 @@
+/* A file for each target, so two emralds never write over each other's other drafts. */
+#include "state/drafts.h"
+
+#include "spec/secret.h"
+#include "state/store.h"
+
+static char *folder_of(const char *account, const char *region)
+{
+    g_autofree char *place = g_strdup_printf("%s_%s", account, region);
+    g_autofree char *name = g_strconcat("drafts/", g_strdelimit(place, "/", '_'), NULL);
+    return store_folder(name);
+}
+
+static char *file_of(const char *account, const char *region, const char *target)
+{
+    g_autofree char *folder = folder_of(account, region);
+    return store_file(folder, target ? target : "new");
+}
+
+cJSON *drafts_load(const char *account, const char *region, GError **error)
+{
+    g_autofree char *folder = folder_of(account, region);
+    g_autoptr(cJSON) drafts = store_read_all(folder, 0, error);
+    if (!drafts)
+        return NULL;
+    cJSON *intents = cJSON_CreateArray();
+    json_each (draft, drafts)
+        if (cJSON_IsObject(json_get(draft, "intent")))
+            json_append(intents, json_copy(json_get(draft, "intent")));
+    return intents;
+}
+
+bool drafts_save(const char *account, const char *region, const cJSON *intent, GError **error)
+{
+    g_autofree char *path = file_of(account, region, json_string(intent, "target"));
+    g_autoptr(cJSON) draft = json_new_object("intent", secret_hide(intent), NULL);
+    return store_write(path, draft, error);
+}
+
+bool drafts_remove(const char *account, const char *region, const char *target, GError **error)
+{
+    g_autofree char *path = file_of(account, region, target);
+    return store_remove(path, error);
+}

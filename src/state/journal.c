@@ -1,0 +1,248 @@
+/* A file for each apply, which only that apply writes while it runs. Those that are running or unfinished lie in a
+ * folder of their own, so that looking for them at each start costs the same however long the history is. */
+#include "state/journal.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "state/lock.h"
+#include "state/store.h"
+
+#define OPEN_FOLDER "journal/open"
+#define CLOSED_FOLDER "journal"
+
+static char *file_of(const char *folder_name, const char *id)
+{
+    g_autofree char *folder = store_folder(folder_name);
+    return store_file(folder, id);
+}
+
+/* Tells this process from an earlier one that had its id. */
+static const char *process_mark(void)
+{
+    static char *mark;
+    if (!mark)
+        mark = g_uuid_string_random();
+    return mark;
+}
+
+cJSON *journal_record_new(void)
+{
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *stamp = g_date_time_format(now, "%Y%m%d-%H%M%S");
+    g_autofree char *id = g_strdup_printf("%s-%06x", stamp, g_random_int() >> 8);
+    return json_new_object("id", json_new_string(id), "started",
+                           cJSON_CreateNumber((double)g_get_real_time() / G_USEC_PER_SEC), "user",
+                           json_new_string(g_get_user_name()), "process", json_new_string(process_mark()), "outcome",
+                           json_new_string("running"), "calls", cJSON_CreateArray(), NULL);
+}
+
+static bool call_arrived(const cJSON *call)
+{
+    return text_is_any(json_string(call, "state"), "waiting", "accepted", "done");
+}
+
+static bool call_is_uncertain(const cJSON *call)
+{
+    return text_is_any(json_string(call, "state"), "sending", "reconciling", "unknown");
+}
+
+static bool call_may_have_acted(const cJSON *call)
+{
+    return call_arrived(call) || call_is_uncertain(call) || json_true(call, "accepted");
+}
+
+const char *journal_leaves(const cJSON *record)
+{
+    const char *leaves = NULL;
+    json_each (call, json_get(record, "calls"))
+        if (call_arrived(call) || (call_may_have_acted(call) && json_string(call, "leaves")))
+            leaves = json_string(call, "leaves");
+    return leaves;
+}
+
+/* What is unfinished, in words, or NULL. A plain failure is not: its operator was told, and nothing is half done. */
+static char *describe_unfinished(const cJSON *record)
+{
+    const cJSON *uncertain = NULL, *unsent = NULL;
+    bool acted = false;
+    json_each (call, json_get(record, "calls")) {
+        acted = acted || call_may_have_acted(call);
+        if (!uncertain && call_is_uncertain(call))
+            uncertain = call;
+        if (!unsent && json_is(call, "state", "not-sent"))
+            unsent = call;
+    }
+    const char *leaves = journal_leaves(record);
+    if (uncertain)
+        return g_strdup_printf("It is not known whether this took effect: %s.%s%s", json_text(uncertain, "label"),
+                               leaves ? " " : "", leaves ? leaves : "");
+    if (leaves && !json_is(record, "outcome", "done"))
+        return g_strdup(leaves);
+    if (acted && unsent && !json_is(record, "outcome", "failed"))
+        return g_strdup_printf("It stopped before this: %s.", json_text(unsent, "label"));
+    return NULL;
+}
+
+static bool close_record(const cJSON *record, GError **error)
+{
+    g_autofree char *open = file_of(OPEN_FOLDER, json_text(record, "id"));
+    g_autofree char *closed = file_of(CLOSED_FOLDER, json_text(record, "id"));
+    return store_write(closed, record, error) && store_remove(open, error);
+}
+
+bool journal_write(const cJSON *record, GError **error)
+{
+    g_autofree char *unfinished = describe_unfinished(record);
+    if (!unfinished && !json_is(record, "outcome", "running"))
+        return close_record(record, error);
+    g_autofree char *path = file_of(OPEN_FOLDER, json_text(record, "id"));
+    return store_write(path, record, error);
+}
+
+static cJSON *read_folder(const char *name, gint64 since, GError **error)
+{
+    g_autofree char *folder = store_folder(name);
+    cJSON *records = store_read_all(folder, since, error);
+    json_each (record, records)
+        if (json_is(record, "outcome", "running") && !lock_is_held(json_text(record, "id")))
+            json_set(record, "outcome", json_new_string("interrupted"));
+    return records;
+}
+
+static int newest_first(gconstpointer a, gconstpointer b)
+{
+    double first = json_number(*(cJSON *const *)a, "started"), second = json_number(*(cJSON *const *)b, "started");
+    return (first < second) - (first > second);
+}
+
+/* The open records, and with `closed_too` the rest, newest first. */
+static cJSON *read_records(bool closed_too, gint64 since, GError **error)
+{
+    g_autoptr(cJSON) open = read_folder(OPEN_FOLDER, since, error);
+    g_autoptr(cJSON) closed = open && closed_too ? read_folder(CLOSED_FOLDER, since, error) : cJSON_CreateArray();
+    if (!open || !closed)
+        return NULL;
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+    json_each (record, open)
+        if (!json_find(closed, "id", json_string(record, "id")))
+            g_ptr_array_add(sorted, json_copy(record));
+    while (closed->child)
+        g_ptr_array_add(sorted, cJSON_DetachItemViaPointer(closed, closed->child));
+    g_ptr_array_sort(sorted, newest_first);
+    cJSON *records = cJSON_CreateArray();
+    for (guint i = 0; i < sorted->len; i++)
+        json_append(records, sorted->pdata[i]);
+    return records;
+}
+
+/* An account that could not be learnt may be any. */
+static bool is_in(const cJSON *record, const char *account, const char *region)
+{
+    return (!account || !json_string(record, "account") || json_is(record, "account", account)) &&
+           (!region || json_is(record, "region", region));
+}
+
+/* A demo account lasts only as long as its process. */
+static bool account_still_exists(const cJSON *record)
+{
+    return !store_is_demo() || json_is(record, "process", process_mark());
+}
+
+static void drop(cJSON *records, cJSON *record)
+{
+    cJSON_Delete(cJSON_DetachItemViaPointer(records, record));
+}
+
+cJSON *journal_history(const char *account, const char *region, GError **error)
+{
+    cJSON *records = read_records(true, 0, error);
+    for (cJSON *record = json_first(records), *next; record; record = next) {
+        next = record->next;
+        if (!is_in(record, account, region))
+            drop(records, record);
+    }
+    return records;
+}
+
+cJSON *journal_recent(const char *target, int seconds, GError **error)
+{
+    cJSON *records = read_records(true, g_get_real_time() / G_USEC_PER_SEC - seconds - 1, error);
+    for (cJSON *record = json_first(records), *next; record; record = next) {
+        next = record->next;
+        if (!text_equal(json_string(record, "plan.target"), target) || !account_still_exists(record))
+            drop(records, record);
+    }
+    return records;
+}
+
+static void prepare_to_resume(cJSON *record, const char *leaves)
+{
+    json_set(record, "leaves", json_new_string(leaves));
+    json_set(record, "can_resume", cJSON_CreateBool(json_string(record, "plan.target") != NULL));
+    /* Steps that may have been added must now be looked for, not added again. */
+    json_each (call, json_get(record, "calls"))
+        if (json_is(call, "operation", "AddJobFlowSteps") && call_may_have_acted(call))
+            json_set_path(record, "plan.rerun_steps", NULL);
+}
+
+cJSON *journal_unfinished(const char *account, const char *region, GError **error)
+{
+    cJSON *records = read_records(false, 0, error);
+    for (cJSON *record = json_first(records), *next; record; record = next) {
+        next = record->next;
+        g_autofree char *leaves = describe_unfinished(record);
+        if (leaves && !json_is(record, "outcome", "running") && is_in(record, account, region) &&
+            account_still_exists(record))
+            prepare_to_resume(record, leaves);
+        else
+            drop(records, record);
+    }
+    return records;
+}
+
+bool journal_dismiss(const char *id, GError **error)
+{
+    g_autoptr(cJSON) records = read_records(false, 0, error);
+    if (!records)
+        return false;
+    const cJSON *record = json_find(records, "id", id);
+    if (record && json_is(record, "outcome", "running"))
+        return error_set(error, "the apply %s is still running", id);
+    return !record || close_record(record, error);
+}
+
+static bool owes_a_start(const cJSON *record)
+{
+    const cJSON *stop = json_find(json_get(record, "calls"), "operation", "StopInstances");
+    json_each (call, json_get(record, "calls"))
+        if (json_true(call, "restores") && !call_arrived(call))
+            return !stop || call_may_have_acted(stop);
+    return false;
+}
+
+bool journal_left_stopped(const char *instance)
+{
+    g_autoptr(cJSON) records = journal_unfinished(NULL, NULL, NULL);
+    json_each (record, records)
+        if (json_is(record, "plan.target", instance) && owes_a_start(record))
+            return true;
+    return false;
+}
+
+static bool finishes(const cJSON *plan, const cJSON *record)
+{
+    if (!json_is(record, "plan.target", json_string(plan, "target")))
+        return false;
+    if (owes_a_start(record) && json_find(json_get(plan, "calls"), "operation", "StartInstances"))
+        return true;
+    return json_equal(json_get(record, "plan.edits"), json_get(plan, "edits")) &&
+           json_equal(json_get(record, "plan.action"), json_get(plan, "action"));
+}
+
+void journal_settle(const cJSON *plan)
+{
+    g_autoptr(cJSON) records = journal_unfinished(NULL, NULL, NULL);
+    json_each (record, records)
+        if (finishes(plan, record))
+            journal_dismiss(json_text(record, "id"), NULL);
+}

@@ -1,0 +1,263 @@
+#include "state/session.h"
+
+#include "base/text.h"
+#include "state/read.h"
+#include "state/store.h"
+
+/* Polls are spaced twice as far apart for each failure, and for each IDLE_STEP_SECONDS without a key press. */
+enum { IDLE_STEP_SECONDS = 120, MOST_DOUBLINGS = 4 };
+
+typedef struct {
+    Fact fact;
+    Session *session;
+    char *key;
+    Read *read;
+    gint64 tried_at;
+    int failures;
+} Entry;
+
+typedef struct {
+    SessionChanged changed; /* NULL once it is unwatched */
+    gpointer data;
+} Watcher;
+
+struct Session {
+    Transport *transport;
+    AwsClient *client;
+    const Settings *all_settings;
+    ProfileSettings settings;
+    char *profile_option, *endpoint_url, *read_only_reason;
+    bool debug, demo;
+    GHashTable *entries;
+    GArray *watchers;
+    bool notifying;
+    gint64 active_at;
+};
+
+static void entry_free(gpointer data)
+{
+    Entry *entry = data;
+    g_clear_pointer(&entry->read, read_cancel);
+    cJSON_Delete(entry->fact.value);
+    g_clear_error(&entry->fact.error);
+    g_free(entry->key);
+    g_free(entry);
+}
+
+static const char *find_read_only_reason(const AwsOptions *options, const ProfileSettings *settings)
+{
+    const char *variable = g_getenv("EMRALD_READ_ONLY");
+    if (settings->read_only_reason)
+        return settings->read_only_reason;
+    if (variable && !text_is_any(variable, "", "0", "false"))
+        return "EMRALD_READ_ONLY is set";
+    return options->read_only ? "emrald was started with --read-only" : NULL;
+}
+
+Session *session_new(Transport *transport, const AwsOptions *options, const Settings *settings, GError **error)
+{
+    AwsClient *client = aws_client_new(transport, options, error);
+    if (!client)
+        return NULL;
+    store_use_demo(options->demo);
+    Session *session = g_new(Session, 1);
+    *session = (Session){
+        .transport = transport,
+        .client = client,
+        .all_settings = settings,
+        .settings = settings_for_profile(settings, aws_client_profile(client)),
+        .profile_option = g_strdup(options->profile),
+        .endpoint_url = g_strdup(options->endpoint_url),
+        .debug = options->debug,
+        .demo = options->demo,
+        .entries = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, entry_free),
+        .watchers = g_array_new(FALSE, FALSE, sizeof(Watcher)),
+        .active_at = g_get_monotonic_time(),
+    };
+    session->read_only_reason = g_strdup(find_read_only_reason(options, &session->settings));
+    if (session->read_only_reason)
+        aws_client_make_read_only(client);
+    return session;
+}
+
+void session_free(Session *session)
+{
+    if (!session)
+        return;
+    g_hash_table_unref(session->entries);
+    g_array_unref(session->watchers);
+    aws_client_free(session->client);
+    g_free(session->profile_option);
+    g_free(session->endpoint_url);
+    g_free(session->read_only_reason);
+    g_free(session);
+}
+
+Session *session_new_beside(const Session *session, const char *profile, const char *region, GError **error)
+{
+    AwsOptions options = {
+        .profile = profile ? profile : session->profile_option,
+        .region = region,
+        .endpoint_url = session->endpoint_url,
+        .read_only = session->read_only_reason != NULL,
+        .debug = session->debug,
+        .demo = session->demo,
+    };
+    Session *beside = session_new(session->transport, &options, session->all_settings, error);
+    if (beside && options.read_only) {
+        g_free(beside->read_only_reason);
+        beside->read_only_reason = g_strdup(session->read_only_reason);
+    }
+    return beside;
+}
+
+AwsClient *session_client(const Session *session)
+{
+    return session->client;
+}
+
+const Settings *session_all_settings(const Session *session)
+{
+    return session->all_settings;
+}
+
+const ProfileSettings *session_settings(const Session *session)
+{
+    return &session->settings;
+}
+
+bool session_is_demo(const Session *session)
+{
+    return session->demo;
+}
+
+const char *session_read_only_reason(const Session *session)
+{
+    return session->read_only_reason;
+}
+
+const char *session_account(const Session *session)
+{
+    const Fact *identity = session_peek(session, FACT_IDENTITY);
+    return identity ? json_string(identity->value, "account") : NULL;
+}
+
+static void forget_unwatched(Session *session)
+{
+    for (guint i = session->watchers->len; !session->notifying && i-- > 0;)
+        if (!g_array_index(session->watchers, Watcher, i).changed)
+            g_array_remove_index(session->watchers, i);
+}
+
+void session_watch(Session *session, SessionChanged changed, gpointer data)
+{
+    Watcher watcher = {changed, data};
+    g_array_append_val(session->watchers, watcher);
+}
+
+void session_unwatch(Session *session, gpointer data)
+{
+    for (guint i = 0; i < session->watchers->len; i++)
+        if (g_array_index(session->watchers, Watcher, i).data == data)
+            g_array_index(session->watchers, Watcher, i).changed = NULL;
+    forget_unwatched(session);
+}
+
+static void notify(Session *session, const char *key)
+{
+    session->notifying = true;
+    for (guint i = 0, count = session->watchers->len; i < count; i++) {
+        Watcher watcher = g_array_index(session->watchers, Watcher, i);
+        if (watcher.changed)
+            watcher.changed(key, watcher.data);
+    }
+    session->notifying = false;
+    forget_unwatched(session);
+}
+
+static void on_read(cJSON *value, const GError *error, gpointer data)
+{
+    Entry *entry = data;
+    entry->read = NULL;
+    entry->tried_at = g_get_monotonic_time();
+    entry->failures = error ? entry->failures + 1 : 0;
+    entry->fact.loading = false;
+    g_clear_error(&entry->fact.error);
+    if (error) {
+        entry->fact.error = g_error_copy(error);
+    } else {
+        cJSON_Delete(entry->fact.value);
+        entry->fact.value = value;
+        entry->fact.read_at = entry->tried_at;
+    }
+    notify(entry->session, entry->key);
+}
+
+static Entry *ensure_entry(Session *session, const char *key)
+{
+    Entry *entry = g_hash_table_lookup(session->entries, key);
+    if (!entry) {
+        entry = g_new(Entry, 1);
+        *entry = (Entry){.session = session, .key = g_strdup(key)};
+        g_hash_table_insert(session->entries, entry->key, entry);
+    }
+    return entry;
+}
+
+void session_refresh(Session *session, const char *key, bool background)
+{
+    Entry *entry = ensure_entry(session, key);
+    if (entry->read)
+        return;
+    entry->fact.loading = true;
+    entry->read = read_start(session->client, key, background, on_read, entry);
+}
+
+void session_reread(Session *session, const char *key)
+{
+    g_clear_pointer(&ensure_entry(session, key)->read, read_cancel);
+    session_refresh(session, key, false);
+}
+
+void session_store(Session *session, const char *key, cJSON *value)
+{
+    Entry *entry = ensure_entry(session, key);
+    /* Whoever started that read counts on a value that is no older than it. */
+    if (entry->read)
+        cJSON_Delete(value);
+    else
+        on_read(value, NULL, entry);
+}
+
+const Fact *session_peek(const Session *session, const char *key)
+{
+    const Entry *entry = g_hash_table_lookup(session->entries, key);
+    return entry ? &entry->fact : NULL;
+}
+
+const Fact *session_fact(Session *session, const char *key)
+{
+    if (!session_peek(session, key))
+        session_refresh(session, key, false);
+    return session_peek(session, key);
+}
+
+void session_note_activity(Session *session)
+{
+    session->active_at = g_get_monotonic_time();
+}
+
+bool session_poll_is_due(const Session *session, gint64 tried_at, int failures)
+{
+    gint64 now = g_get_monotonic_time();
+    gint64 doublings = failures + (now - session->active_at) / G_USEC_PER_SEC / IDLE_STEP_SECONDS;
+    gint64 interval = (gint64)session->settings.refresh_seconds * G_USEC_PER_SEC << MIN(doublings, MOST_DOUBLINGS);
+    return interval > 0 && now - tried_at >= interval;
+}
+
+void session_poll(Session *session, const char *key)
+{
+    const Entry *entry = g_hash_table_lookup(session->entries, key);
+    if (!entry || session_poll_is_due(session, entry->tried_at, entry->failures))
+        session_refresh(session, key, entry != NULL);
+}
