@@ -1,8 +1,46 @@
 libemrald_a_SOURCES += \
-	src/aws/client.h \
+	src/aws/call.c src/aws/call.h \
+	src/aws/client.c src/aws/client.h \
+	src/aws/client_private.h \
+	src/aws/clock.c src/aws/clock.h \
+	src/aws/config.c src/aws/config.h \
+	src/aws/credentials.c src/aws/credentials.h \
+	src/aws/curl_loop.c src/aws/curl_loop.h \
+	src/aws/endpoint.c src/aws/endpoint.h \
 	src/aws/error.c src/aws/error.h \
+	src/aws/fetch.c src/aws/fetch.h \
+	src/aws/http.c \
+	src/aws/ini.c src/aws/ini.h \
+	src/aws/lookup.c src/aws/lookup.h \
+	src/aws/message.c src/aws/message.h \
 	src/aws/operation.c src/aws/operation.h \
+	src/aws/pacer.c src/aws/pacer.h \
+	src/aws/pages.c src/aws/pages.h \
+	src/aws/profiles.c src/aws/profiles.h \
+	src/aws/query.c src/aws/query.h \
+	src/aws/refusal.c src/aws/refusal.h \
+	src/aws/reply.c src/aws/reply.h \
+	src/aws/retry.c src/aws/retry.h \
+	src/aws/secret.c src/aws/secret.h \
 	src/aws/shape.c src/aws/shape.h \
 	src/aws/shape_ec2_queries.c \
 	src/aws/shape_ec2_replies.c \
-	src/aws/transport.h
+	src/aws/sign_in.c src/aws/sign_in.h \
+	src/aws/sigv4.c src/aws/sigv4.h \
+	src/aws/sources/assume_role.c \
+	src/aws/sources/console_login.c \
+	src/aws/sources/container.c \
+	src/aws/sources/demo.c \
+	src/aws/sources/environment.c \
+	src/aws/sources/legacy_files.c \
+	src/aws/sources/metadata.c \
+	src/aws/sources/process.c \
+	src/aws/sources/shared_files.c \
+	src/aws/sources/sources.c src/aws/sources/sources.h \
+	src/aws/sources/sso.c \
+	src/aws/sources/web_identity.c \
+	src/aws/transport.h \
+	src/aws/xml.c src/aws/xml.h
+
+check_PROGRAMS += sigv4-vectors
+sigv4_vectors_SOURCES = tests/tools/sigv4_vectors.c

@@ -77,7 +77,7 @@ static const AwsMember instance[] = {
     {"Monitoring", "monitoring", AWS_OBJECT, monitoring, AWS_DETAIL},
     {"SubnetId", "subnetId", .flags = AWS_DETAIL},
     {"VpcId", "vpcId", .flags = AWS_DETAIL},
-    {"PublicIpAddress", "ipAddress", .flags = AWS_DETAIL},
+    {"PublicIpAddress", "ipAddress"},
     {"PrivateDnsName", "privateDnsName", .flags = AWS_DETAIL},
     {"PublicDnsName", "dnsName", .flags = AWS_DETAIL},
     {"Architecture", "architecture", .flags = AWS_DETAIL},

@@ -1,0 +1,85 @@
+#include "aws/client_private.h"
+
+#include "aws/call.h"
+#include "aws/clock.h"
+
+AwsClient *aws_client_new(Transport *transport, const AwsOptions *options, GError **error)
+{
+    Config *config = config_new(options, error);
+    if (!config)
+        return NULL;
+    AwsClient *client = g_new0(AwsClient, 1);
+    client->transport = transport;
+    client->config = config;
+    client->sign_in = sign_in_new(client, call_resume_all);
+    client->pacers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    client->read_only = options->read_only;
+    client->debug = options->debug;
+    return client;
+}
+
+void aws_client_free(AwsClient *client)
+{
+    sign_in_free(client->sign_in);
+    call_cancel_all(client);
+    g_hash_table_unref(client->pacers);
+    config_free(client->config);
+    g_free(client);
+}
+
+gint64 client_now(const AwsClient *client)
+{
+    return clock_now() + client->correction;
+}
+
+const char *aws_client_profile(const AwsClient *client)
+{
+    return client->config->profile;
+}
+
+const char *aws_client_region(const AwsClient *client)
+{
+    return client->config->region;
+}
+
+const char *aws_client_credential_source(const AwsClient *client)
+{
+    return sign_in_origin(client->sign_in);
+}
+
+gint64 aws_client_clock_skew(const AwsClient *client)
+{
+    return client->skew;
+}
+
+void aws_client_make_read_only(AwsClient *client)
+{
+    client->read_only = true;
+}
+
+GStrv aws_profile_names(GError **error)
+{
+    g_autoptr(Profiles) profiles = profiles_read(error);
+    return profiles ? profiles_names(profiles) : NULL;
+}
+
+void aws_client_set_mfa_prompt(AwsClient *client, AwsMfaPrompt prompt, gpointer data)
+{
+    client->mfa_prompt = prompt;
+    client->mfa_data = data;
+}
+
+void aws_client_answer_mfa(AwsClient *client, const char *code)
+{
+    sign_in_answer_mfa(client->sign_in, code);
+}
+
+const char *aws_client_signing_in(const AwsClient *client)
+{
+    return sign_in_waiting_for(client->sign_in);
+}
+
+void aws_client_cancel_sign_in(AwsClient *client)
+{
+    sign_in_cancel(client->sign_in);
+}

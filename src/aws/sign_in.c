@@ -1,0 +1,154 @@
+#include "aws/sign_in.h"
+
+#include "aws/client_private.h"
+#include "aws/lookup.h"
+
+enum { RENEW_AHEAD_SECONDS = 15 * 60, STALE_AHEAD_SECONDS = 60, RENEW_RETRY_SECONDS = 30 };
+
+struct SignIn {
+    AwsClient *client;
+    void (*ended)(AwsClient *client, const GError *error);
+    Lookup *lookup; /* the attempt under way */
+    bool has_looked;
+    bool was_cancelled;
+    const Source *source; /* the one that gave credentials; no other may take its place */
+    Credentials *credentials;
+    gint64 renew_at, stale_at;
+    bool needed_mfa;
+    char *origin, *remedy;
+};
+
+SignIn *sign_in_new(AwsClient *client, void (*ended)(AwsClient *client, const GError *error))
+{
+    SignIn *sign_in = g_new(SignIn, 1);
+    *sign_in = (SignIn){client, ended, .renew_at = G_MAXINT64, .stale_at = G_MAXINT64};
+    return sign_in;
+}
+
+void sign_in_free(SignIn *sign_in)
+{
+    g_clear_pointer(&sign_in->lookup, lookup_free);
+    credentials_unref(sign_in->credentials);
+    g_free(sign_in->origin);
+    g_free(sign_in->remedy);
+    g_free(sign_in);
+}
+
+/* The margins shrink for short-lived credentials, which would otherwise be renewed for every call. */
+static void keep(SignIn *sign_in, Lookup *lookup)
+{
+    gint64 expires = lookup->credentials->expires;
+    gint64 life = expires - client_now(sign_in->client);
+    credentials_unref(sign_in->credentials);
+    g_free(sign_in->origin);
+    g_free(sign_in->remedy);
+    sign_in->credentials = g_steal_pointer(&lookup->credentials);
+    sign_in->origin = g_steal_pointer(&lookup->origin);
+    sign_in->remedy = g_steal_pointer(&lookup->remedy);
+    sign_in->source = lookup->source;
+    sign_in->needed_mfa = lookup->needed_mfa;
+    sign_in->stale_at = expires ? expires - MIN(STALE_AHEAD_SECONDS, life / 4) : G_MAXINT64;
+    /* Nobody is asked for a code while the old credentials still work. */
+    sign_in->renew_at = expires && !lookup->needed_mfa ? expires - MIN(RENEW_AHEAD_SECONDS, life / 2) : G_MAXINT64;
+}
+
+static void on_lookup_ended(const GError *error, gpointer data)
+{
+    SignIn *sign_in = data;
+    Lookup *lookup = g_steal_pointer(&sign_in->lookup);
+    if (error)
+        sign_in->renew_at = sign_in->needed_mfa ? G_MAXINT64 : client_now(sign_in->client) + RENEW_RETRY_SECONDS;
+    else
+        keep(sign_in, lookup);
+    lookup_free(lookup);
+    sign_in->ended(sign_in->client, error);
+}
+
+static void look_up(SignIn *sign_in)
+{
+    if (sign_in->lookup)
+        return;
+    /* After the first time the files are read again: another program may have renewed the keys in them. */
+    Config *config = sign_in->client->config;
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Profiles) profiles =
+        sign_in->has_looked && !config->demo ? profiles_read(&error) : profiles_ref(config->profiles);
+    sign_in->has_looked = true;
+    if (!profiles) {
+        sign_in->ended(sign_in->client, error);
+        return;
+    }
+    sign_in->lookup = lookup_new(sign_in->client, profiles, sign_in->source, on_lookup_ended, sign_in);
+    lookup_run(sign_in->lookup);
+}
+
+Credentials *sign_in_credentials(SignIn *sign_in)
+{
+    gint64 now = client_now(sign_in->client);
+    if (!sign_in->credentials || now >= sign_in->stale_at)
+        return NULL;
+    if (now >= sign_in->renew_at && !sign_in->was_cancelled)
+        look_up(sign_in);
+    return credentials_ref(sign_in->credentials);
+}
+
+static void end_as_cancelled(SignIn *sign_in)
+{
+    g_autoptr(GError) error = aws_error_new(AWS_ERROR_CREDENTIALS, NULL, "signing in was cancelled");
+    sign_in->ended(sign_in->client, error);
+}
+
+void sign_in_start(SignIn *sign_in, bool background)
+{
+    if (background && sign_in->was_cancelled) {
+        end_as_cancelled(sign_in);
+        return;
+    }
+    sign_in->was_cancelled = false;
+    look_up(sign_in);
+}
+
+void sign_in_answer_mfa(SignIn *sign_in, const char *code)
+{
+    if (!sign_in->lookup || !sign_in->lookup->on_mfa_code)
+        return;
+    if (code)
+        sign_in->lookup->on_mfa_code(sign_in->lookup, code);
+    else
+        sign_in_cancel(sign_in);
+}
+
+void sign_in_cancel(SignIn *sign_in)
+{
+    if (!sign_in->lookup)
+        return;
+    g_clear_pointer(&sign_in->lookup, lookup_free);
+    sign_in->was_cancelled = true;
+    end_as_cancelled(sign_in);
+}
+
+void sign_in_note_refusal(SignIn *sign_in, const Credentials *credentials, bool expired)
+{
+    /* A region that the account has not enabled refuses good keys too, and another MFA code would not help there. */
+    if (credentials == sign_in->credentials && (expired || !sign_in->needed_mfa))
+        g_clear_pointer(&sign_in->credentials, credentials_unref);
+}
+
+GError *sign_in_explain(const SignIn *sign_in, GError *refusal)
+{
+    GError *error =
+        aws_error_new(AWS_ERROR_CREDENTIALS, aws_error_code(refusal), "AWS refused the credentials from %s; %s. %s",
+                      sign_in->origin, sign_in->remedy, refusal->message);
+    g_error_free(refusal);
+    return error;
+}
+
+const char *sign_in_origin(const SignIn *sign_in)
+{
+    return sign_in->origin;
+}
+
+const char *sign_in_waiting_for(const SignIn *sign_in)
+{
+    return sign_in->lookup ? sign_in->lookup->waiting_for : NULL;
+}

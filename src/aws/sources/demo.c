@@ -1,0 +1,16 @@
+/* Made-up keys for the demo account. */
+#include "aws/sources/sources.h"
+
+static bool is_configured(const Lookup *lookup)
+{
+    return lookup->config->demo;
+}
+
+static void fetch(Lookup *lookup)
+{
+    g_autoptr(GError) error = NULL;
+    lookup_describe(lookup, g_strdup("the demo account"), g_strdup("restart emrald"));
+    lookup_deliver(lookup, credentials_new("DEMO", "demo", NULL, 0, &error), &error);
+}
+
+const Source source_demo = {is_configured, fetch};

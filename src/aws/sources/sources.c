@@ -1,0 +1,50 @@
+#include "aws/sources/sources.h"
+
+#include "aws/call.h"
+#include "aws/clock.h"
+#include "aws/secret.h"
+
+GError *sources_none_found(const Lookup *lookup)
+{
+    return aws_error_new(
+        AWS_ERROR_CREDENTIALS, NULL,
+        "no AWS credentials were found for the profile \"%s\": choose another with --profile, run `aws "
+        "configure` or `aws configure sso`, or set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY; "
+        "`emrald --demo` needs none",
+        lookup->profile);
+}
+
+void sources_deliver_reply(G_GNUC_UNUSED int status, const char *body, const GError *error, gpointer data)
+{
+    if (error) {
+        lookup_fail(data, "%s", error->message);
+        return;
+    }
+    g_autoptr(SecretJson) reply = json_parse(body, NULL);
+    g_autoptr(GError) fault = NULL;
+    if (json_string(reply, "Code") && !json_is(reply, "Code", "Success"))
+        lookup_fail(data, "%s: %s", json_text(reply, "Code"), json_text(reply, "Message"));
+    else
+        lookup_deliver(data, credentials_from_json(reply, "Token", &fault), &fault);
+}
+
+static void on_assumed(cJSON *reply, const GError *error, gpointer data)
+{
+    if (error) {
+        lookup_fail(data, "%s", error->message);
+        return;
+    }
+    g_autoptr(SecretJson) keys = cJSON_DetachItemFromObjectCaseSensitive(reply, "Credentials");
+    g_autoptr(GError) fault = NULL;
+    lookup_deliver(data, credentials_from_json(keys, "SessionToken", &fault), &fault);
+}
+
+void sources_assume(Lookup *lookup, const char *operation, cJSON *params, const char *session_name)
+{
+    g_autoptr(SecretJson) owned = params;
+    g_autofree char *our_name = g_strdup_printf("emrald-%" G_GINT64_FORMAT, clock_now());
+    json_set(owned, "RoleSessionName", cJSON_CreateString(session_name ? session_name : our_name));
+    lookup_wait_for(lookup, g_strdup_printf("STS to grant %s", json_text(owned, "RoleArn")));
+    AwsRequest request = {.operation = operation, .params = owned, .done = on_assumed, .data = lookup};
+    call_send_as(lookup->client, &request, lookup->credentials);
+}

@@ -1,0 +1,21 @@
+/* The places that credentials come from, and what they share. */
+#pragma once
+
+#include "aws/lookup.h"
+
+extern const Source source_demo, source_environment, source_assume_role, source_web_identity, source_sso,
+    source_credentials_file, source_console_login, source_process, source_config_file, source_legacy_files,
+    source_container, source_metadata;
+
+/* Asks the instance metadata service for the region, then runs the lookup again. */
+void metadata_find_region(Lookup *lookup);
+
+/* The error for when no source has anything; the caller frees it. */
+GError *sources_none_found(const Lookup *lookup);
+
+/* Delivers the credentials in a JSON reply whose session token is called Token. A FetchDone. */
+void sources_deliver_reply(int status, const char *body, const GError *error, gpointer data);
+
+/* Calls one of STS's AssumeRole operations with the credentials so far, if any, and delivers what it gives. Takes
+ * `params`, and names the session unless `session_name` does. */
+void sources_assume(Lookup *lookup, const char *operation, cJSON *params, const char *session_name);
