@@ -49,7 +49,8 @@ cJSON *json_ensure(cJSON *object, const char *key, cJSON *(*create)(void));
 
 /* Text. The caller frees what these return. */
 
-/* Refuses trailing text, repeated keys and deep nesting; a syntax error names its line, column and likely cause. */
+/* Refuses trailing text, repeated keys and deep nesting; a syntax error names its line, column and likely cause.
+ * A number keeps its spelling in `valuestring`. */
 cJSON *json_parse(const char *text, GError **error);
 /* file_read_text, then json_parse; a message names the file. */
 cJSON *json_read_file(const char *path, GError **error);

@@ -74,6 +74,22 @@ static bool check_keys(const cJSON *node, GString *path, GError **error)
     return true;
 }
 
+/* Gives each number the text that it was written as: to a field that takes text, 1.10 is not 1.1. */
+static void keep_spellings(cJSON *node, const char **at)
+{
+    json_each (child, node)
+        keep_spellings(child, at);
+    if (!cJSON_IsNumber(node))
+        return;
+    for (bool in_string = false; in_string || !strchr("-" G_CSET_DIGITS, **at); ++*at) {
+        in_string ^= **at == '"';
+        *at += **at == '\\';
+    }
+    size_t length = strspn(*at, "+-.eE" G_CSET_DIGITS);
+    node->valuestring = strndup(*at, length);
+    *at += length;
+}
+
 cJSON *json_parse(const char *text, GError **error)
 {
     if (!check_tokens(text, error))
@@ -84,6 +100,7 @@ cJSON *json_parse(const char *text, GError **error)
         fail_at(text, end, syntax_cause(text, end), error);
         return NULL;
     }
+    keep_spellings(root, &text);
     g_autoptr(GString) path = g_string_new(NULL);
     return check_keys(root, path, error) ? g_steal_pointer(&root) : NULL;
 }

@@ -56,6 +56,7 @@ typedef struct {
     cJSON *way_back; /* edits to offer if this call fails, or NULL */
     const CallCheck *check;
     cJSON *expect; /* what `check` looks for */
+    char *awaits; /* a group that must be running before it is sent, or NULL: see call_readiness */
 } Call;
 
 typedef struct {

@@ -17,5 +17,8 @@ bool call_read_reply(const Call *call, const cJSON *reply, cJSON *new_ids, GErro
  * `words` gets what to show ("RESIZING, 3 of 5 nodes"), or NULL; the caller frees it. */
 Progress call_progress(const Call *call, const cJSON *watched, cJSON *new_ids, char **words);
 
+/* For a call that `awaits`: judges a fresh read of its fact. It may be sent once this is PROGRESS_DONE. */
+Progress call_readiness(const Call *call, const cJSON *watched, char **words);
+
 /* False for a call whose effect no read shows, such as a reboot: it is done once it is accepted. */
 bool call_is_visible(const Call *call);

@@ -27,6 +27,12 @@
 
 enum { FACT_STEPS_LIMIT = 300 };
 
+/* Keys of a live spec's own_tags. */
+#define TAG_EMR_CLUSTER "aws:elasticmapreduce:job-flow-id"
+#define TAG_EMR_ROLE "aws:elasticmapreduce:instance-group-role"
+#define TAG_COPIED_FROM "emrald:copied-from"
+#define TAG_LAUNCH_ID "emrald:launch-id"
+
 /* The caller frees it. */
 char *fact_key(const char *name, const char *argument);
 

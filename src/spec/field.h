@@ -26,7 +26,7 @@ typedef enum {
     FIELD_SECRET = 1 << 4,    /* AWS never gives it back, and we never store it */
     FIELD_PARTIAL = 1 << 5,   /* a list that names only the entries to touch */
     FIELD_UNORDERED = 1 << 6, /* a list with no identity, whose order means nothing */
-    FIELD_AWS_SHAPE = 1 << 7, /* its keys, at any depth, are AWS's own and are read in any letter case */
+    FIELD_AWS_SHAPE = 1 << 7, /* AWS's own JSON, which may also come in a string or a file */
     FIELD_GROUPS = 1 << 8,    /* only a cluster of groups has it */
     FIELD_FLEETS = 1 << 9,    /* only a cluster of fleets has it */
     FIELD_NEW_ONLY = 1 << 10, /* means something only at a launch, as AWS never gives it back */
@@ -45,6 +45,18 @@ typedef enum {
 } Cost;
 
 typedef struct Field Field;
+
+/* For a field whose shape at AWS is not its shape in a spec. Any member may be NULL. */
+typedef struct {
+    cJSON *(*from_aws)(const cJSON *value);
+    cJSON *(*to_aws)(const cJSON *value);
+    bool (*equal)(const cJSON *a, const cJSON *b);
+    char *(*describe)(const cJSON *value);
+} FieldCodec;
+
+/* As a row's `write`: no launch request has it. */
+#define FIELD_NOT_SENT "-"
+
 struct Field {
     const char *key, *label, *help;
     FieldType type;
@@ -55,15 +67,17 @@ struct Field {
     const char *unit;                /* "GiB", "s", "min", "MiB/s", "%" */
     const char *const *choices;      /* of FIELD_CHOICE; for other types, values worth offering */
     const char *picker;              /* the fact whose items' ids are its values: see spec/facts.h */
-    const char *preset;              /* its value, as typed, in a block that is new and leaves it out */
+    const char *preset;              /* its value, as typed, where it is cleared or left out */
     const Field *fields;             /* ends with a row that has no key */
     const char *identity;            /* the key that pairs a list's entries */
     const char *read, *write;        /* its paths in AWS's reply and request; `write` is `read` where it is NULL */
     char *(*fold)(const char *text); /* text's form for comparing, where AWS respells it */
+    const FieldCodec *codec;
 };
 
 #define field_each(row, parent) for (const Field *(row) = (parent)->fields; (row) && (row)->key; (row)++)
 
+/* A key that starts with a capital is AWS's own, and matches in any letter case. */
 const Field *field_child(const Field *parent, const char *key);
 
 /* Whether a form shows it, within the resource `spec`. */
@@ -72,6 +86,15 @@ bool field_is_offered(const Field *field, const cJSON *spec);
 /* A value from text as people type it: " 100 GiB", "1h", "$0.10", "yes", "a, b", shell words, or JSON for a list, a
  * block or a map. Blank text gives JSON null, which clears. The caller frees it. */
 cJSON *field_parse(const Field *field, const char *text, GError **error);
+
+/* A value that is no list, block or map, from JSON as people write it: "100" for 100. The caller frees it. */
+cJSON *field_coerce(const Field *field, const cJSON *written, GError **error);
+
+/* Whether `value` is within the row's limits and choices. Only edits are held to them: what is live may not be. */
+bool field_check(const Field *field, const cJSON *value, GError **error);
+
+/* What it takes, in words: "a whole number from 1 to 256". The caller frees it. */
+char *field_expects(const Field *field);
 
 /* The text that field_parse turns back into `value`; "" for what is absent or unknown. The caller frees it. */
 char *field_format(const Field *field, const cJSON *value);
@@ -82,6 +105,11 @@ char *field_describe(const Field *field, const cJSON *value);
 
 /* Whether two values mean the same, whatever their order and spelling. Absent, null and empty are alike. */
 bool field_equal(const Field *field, const cJSON *a, const cJSON *b);
+
+/* The entry of the list `field` that `selector` names: by id or identity, or by position where it has no identity. */
+cJSON *field_find_entry(const Field *field, const cJSON *entries, const char *selector);
+/* The entry of `entries` that is the same one as `entry`. */
+cJSON *field_pair_entry(const Field *field, const cJSON *entries, const cJSON *entry);
 
 /* "in place", "new cluster" and so on. */
 const char *cost_name(Cost cost);

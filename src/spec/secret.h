@@ -18,5 +18,7 @@ cJSON *secret_hide(const cJSON *node);
  * cJSON_SetValuestring. Borrowed. */
 cJSON *secret_next_needed(const cJSON *node);
 
+bool secret_has_mask(const cJSON *node);
+
 /* Whether anything in `node` is SECRET_MASK or SECRET_NEEDED, and so must not be sent. */
 bool secret_has_stand_in(const cJSON *node);

@@ -1,0 +1,148 @@
+#include "base/text.h"
+#include "spec/facts.h"
+#include "spec/secret.h"
+#include "spec/shape.h"
+#include "spec/spec.h"
+#include "spec/tables.h"
+#include "spec/walk.h"
+
+char *fact_key(const char *name, const char *argument)
+{
+    return g_strconcat(name, "/", argument, NULL);
+}
+
+static void add_nodes(cJSON *live, const cJSON *aws, const char *role_member, const char *suffix)
+{
+    g_autofree char *role = g_ascii_strdown(json_text(aws, role_member), -1);
+    g_autofree char *key = g_strconcat(role, suffix, NULL);
+    const Field *field = field_child(&cluster_root, key);
+    if (!field)
+        return;
+    cJSON *nodes = shape_read(field, aws);
+    if (json_is(nodes, "autoscaling_policy.Status.State", "DETACHED"))
+        json_set(nodes, "autoscaling_policy", NULL);
+    if (field->type == FIELD_LIST)
+        json_append(json_ensure(live, key, cJSON_CreateArray), nodes);
+    else
+        json_set(live, key, nodes);
+}
+
+/* The group that took over from an emptied one: a namesake that has nodes, or else the newest. A group with no name
+ * hands its id on as one. */
+static cJSON *find_successor(const cJSON *groups, const cJSON *group)
+{
+    if (json_int(group, "instance_count") > 0)
+        return NULL;
+    const cJSON *best = group;
+    json_each (other, groups) {
+        if (other == group || !json_is(other, "name", spec_name(group)))
+            continue;
+        int lead = (json_int(other, "instance_count") > 0) - (json_int(best, "instance_count") > 0);
+        if (lead > 0 || (lead == 0 && json_number(other, "created") > json_number(best, "created")))
+            best = other;
+    }
+    return best == group ? NULL : (cJSON *)best;
+}
+
+/* AWS never deletes a group, so those that a swap has emptied are folded into their successors. */
+static void retire_groups(cJSON *live)
+{
+    cJSON *groups = json_member(live, "task_instance_group");
+    int retired = 0;
+    for (cJSON *group = json_first(groups), *next; group; group = next) {
+        next = group->next;
+        cJSON *successor = find_successor(groups, group);
+        if (!successor)
+            continue;
+        cJSON *former_ids = json_ensure(successor, "former_ids", cJSON_CreateArray);
+        json_append(former_ids, json_copy(json_member(group, "id")));
+        json_each (id, json_member(group, "former_ids"))
+            json_append(former_ids, json_copy(id));
+        cJSON_Delete(cJSON_DetachItemViaPointer(groups, group));
+        retired++;
+    }
+    json_set(live, "retired_group_count", cJSON_CreateNumber(retired));
+}
+
+static bool restore_placeholder(const Place *place, gpointer cluster_id)
+{
+    if (text_equal(place->key, "Value") && json_is(place->after, "", cluster_id))
+        cJSON_SetValuestring(place->after, OWN_CLUSTER_ID);
+    return true;
+}
+
+static void keep_own_subnet_key(cJSON *live)
+{
+    cJSON *network = json_member(live, "ec2_attributes");
+    if (!network)
+        return;
+    bool uses_fleets = spec_uses_fleets(live);
+    if (uses_fleets && !json_member(network, "subnet_ids") && json_member(network, "subnet_id"))
+        json_set(network, "subnet_ids", json_new_array_of(json_copy(json_member(network, "subnet_id"))));
+    json_set(network, uses_fleets ? "subnet_id" : "subnet_ids", NULL);
+}
+
+cJSON *fact_cluster(const cJSON *reads)
+{
+    static const char *const read_apart[] = {"BootstrapActions", "ManagedScalingPolicy", "AutoTerminationPolicy"};
+    g_autoptr(cJSON) cluster = json_copy(json_member(reads, "Cluster"));
+    for (size_t i = 0; i < G_N_ELEMENTS(read_apart); i++)
+        json_set(cluster, read_apart[i], json_copy(json_member(reads, read_apart[i])));
+    cJSON *live = shape_read(&cluster_root, cluster);
+    json_each (group, json_member(reads, "InstanceGroups"))
+        add_nodes(live, group, "InstanceGroupType", "_instance_group");
+    json_each (fleet, json_member(reads, "InstanceFleets"))
+        add_nodes(live, fleet, "InstanceFleetType", "_instance_fleet");
+    retire_groups(live);
+    keep_own_subnet_key(live);
+    if (json_get(live, "kerberos_attributes.realm"))
+        json_set_path(live, "kerberos_attributes.kdc_admin_password", json_new_string(SECRET_MASK));
+    spec_walk(&cluster_root, NULL, live, restore_placeholder, (gpointer)json_string(live, "id"));
+    return live;
+}
+
+cJSON *fact_steps(const cJSON *reads)
+{
+    const Field *field = field_child(&cluster_root, "step");
+    cJSON *steps = cJSON_CreateArray();
+    int count = 0;
+    json_each (aws, json_member(reads, "Steps")) {
+        if (count++ == FACT_STEPS_LIMIT)
+            break;
+        cJSON *step = json_append(steps, shape_read(field, aws));
+        if (!json_member(step, "reason"))
+            json_set(step, "reason", json_copy(json_get(aws, "Status.StateChangeReason.Message")));
+    }
+    return steps;
+}
+
+static const Field node_fields[] = {
+    STATUS_ROW("id", FIELD_TEXT, "Ec2InstanceId"),
+    STATUS_ROW("group_id", FIELD_TEXT, "InstanceGroupId"),
+    STATUS_ROW("group_id", FIELD_TEXT, "InstanceFleetId"),
+    STATUS_ROW("instance_type", FIELD_TEXT, "InstanceType"),
+    STATUS_ROW("market", FIELD_TEXT, "Market"),
+    STATUS_ROW("private_ip", FIELD_TEXT, "PrivateIpAddress"),
+    STATUS_ROW("private_dns", FIELD_TEXT, "PrivateDnsName"),
+    STATUS_ROW("public_dns", FIELD_TEXT, "PublicDnsName"),
+    EMR_STATUS_ROWS,
+    {0},
+};
+
+cJSON *fact_nodes(const cJSON *reads)
+{
+    return shape_read_all(node_fields, json_member(reads, "Instances"));
+}
+
+cJSON *fact_namesakes(const cJSON *reads)
+{
+    return shape_read_all(cluster_root.fields, json_member(reads, "Cluster"));
+}
+
+cJSON *fact_releases(const cJSON *reads)
+{
+    cJSON *releases = cJSON_CreateArray();
+    json_each (label, json_member(reads, "ReleaseLabels"))
+        json_append(releases, json_new_object("id", json_copy(label), NULL));
+    return releases;
+}

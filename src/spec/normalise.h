@@ -1,0 +1,23 @@
+/* What the readers of specs, paths and typed values share. */
+#pragma once
+
+#include "spec/field.h"
+
+/* Normalises one field's value, or an entry of it with a row made by normalise_entry_row. The first fault is the error.
+ * The caller frees it. */
+cJSON *normalise_field(const Field *field, const cJSON *written, GError **error);
+
+/* The row of one entry of the list `field`. */
+Field normalise_entry_row(const Field *field);
+
+/* The row that an edit may set under `key`, or NULL. */
+const Field *normalise_find_row(const Field *parent, const char *key);
+
+/* Why `parent` has no `key`, with the nearest one that it has. The caller frees it. */
+char *normalise_explain_key(const Field *root, const Field *parent, const char *key);
+
+/* Whether `key` is one of the old keys of a cluster. */
+bool legacy_is_key(const char *key);
+
+/* Rewrites a cluster spec's old keys as the new ones. */
+void legacy_upgrade(cJSON *spec, cJSON *errors, cJSON *warnings);
