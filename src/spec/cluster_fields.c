@@ -83,7 +83,7 @@ static const Field cluster_fields[] = {
     STATUS_ROW("zone", FIELD_TEXT, "Ec2InstanceAttributes.Ec2AvailabilityZone"),
     STATUS_ROW("subnet_in_use", FIELD_TEXT, "Ec2InstanceAttributes.Ec2SubnetId"),
     STATUS_ROW("application_versions", FIELD_JSON, "Applications"),
-    STATUS_ROW("retired_group_count", FIELD_INT, NULL),
+    STATUS_ROW("retired_groups", FIELD_JSON, NULL),
 
     {.key = "name", .label = "Name", .flags = FIELD_REQUIRED, .max = 256, .help = "Need not be unique.",
      .note = "AWS cannot rename a cluster.", .read = "Name"},

@@ -13,6 +13,8 @@
 #define FACT_NODES "nodes"
 /* /CLUSTER. The live spec of each volume of those nodes, with group_id and is_root. */
 #define FACT_NODE_VOLUMES "node-volumes"
+/* /CLUSTER. As much of its live spec as one call gives, which includes its tags. */
+#define FACT_TAGS "tags"
 /* /NAME. The active clusters of that name: id, name, state, created, own_tags. */
 #define FACT_NAMESAKES "namesakes"
 /* id, name, zone, vpc_id, cidr, free_addresses, maps_public_ip, and public where the route tables can be read. */

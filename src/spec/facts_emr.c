@@ -48,7 +48,6 @@ static cJSON *find_successor(const cJSON *groups, const cJSON *group)
 static void retire_groups(cJSON *live)
 {
     cJSON *groups = json_member(live, "task_instance_group");
-    int retired = 0;
     for (cJSON *group = json_first(groups), *next; group; group = next) {
         next = group->next;
         cJSON *successor = find_successor(groups, group);
@@ -58,10 +57,8 @@ static void retire_groups(cJSON *live)
         json_append(former_ids, json_copy(json_member(group, "id")));
         json_each (id, json_member(group, "former_ids"))
             json_append(former_ids, json_copy(id));
-        cJSON_Delete(cJSON_DetachItemViaPointer(groups, group));
-        retired++;
+        json_append(json_ensure(live, "retired_groups", cJSON_CreateArray), cJSON_DetachItemViaPointer(groups, group));
     }
-    json_set(live, "retired_group_count", cJSON_CreateNumber(retired));
 }
 
 static bool restore_placeholder(const Place *place, gpointer cluster_id)

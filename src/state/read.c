@@ -140,9 +140,14 @@ static void ask_about_each(Read *read, const char *operation, const char *filter
     }
 }
 
-static void ask_cluster(Read *read)
+static void ask_description(Read *read)
 {
     ask(read, "DescribeCluster", with_argument(read, "ClusterId"), "Cluster", ASK_NEEDED);
+}
+
+static void ask_cluster(Read *read)
+{
+    ask_description(read);
     ask(read, "ListBootstrapActions", with_argument(read, "ClusterId"), "BootstrapActions", ASK_SIDE);
     ask(read, "GetManagedScalingPolicy", with_argument(read, "ClusterId"), "ManagedScalingPolicy", ASK_SIDE);
     ask(read, "GetAutoTerminationPolicy", with_argument(read, "ClusterId"), "AutoTerminationPolicy", ASK_SIDE);
@@ -276,6 +281,7 @@ static const Reader readers[] = {
     {"j-", {ask_cluster, ask_cluster_nodes}, fact_cluster, "Cluster"},
     {"i-", {ask_instance, ask_modifications}, fact_instance, "Reservations"},
     {"vol-", {ask_volume, ask_modifications}, fact_volume, "Volumes"},
+    {FACT_TAGS "/", {ask_description}, fact_cluster, "Cluster"},
     {FACT_STEPS "/", {ask_steps}, fact_steps},
     {FACT_NODES "/", {ask_nodes}, fact_nodes},
     {FACT_NODE_VOLUMES "/", {ask_nodes, ask_node_volumes, ask_modifications}, fact_node_volumes},
