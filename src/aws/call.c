@@ -5,10 +5,11 @@
 #include "aws/message.h"
 #include "aws/pacer.h"
 #include "aws/pages.h"
+#include "aws/redact.h"
 #include "aws/refusal.h"
 #include "aws/reply.h"
 #include "aws/retry.h"
-#include "aws/secret.h"
+#include "aws/wipe.h"
 
 #include <curl/curl.h>
 #include <math.h>
@@ -54,7 +55,7 @@ static void free_call(Call *call)
         call->client->transport->cancel(call->client->transport, call->exchange);
     g_clear_pointer(&call->reply, reply_free);
     credentials_unref(call->signer);
-    secret_json_free(call->params);
+    wipe_json_free(call->params);
     pages_clear(&call->pages);
     g_clear_error(&call->error);
     g_free(call->region);
@@ -236,7 +237,7 @@ static void transmit(Call *call)
     call->correction = client->correction;
     message_seal(message, call->signer, client_now(client));
     if (client->debug) {
-        g_autofree char *params = secret_redact(call->params);
+        g_autofree char *params = redact_params(call->params);
         g_debug("%s: %s %s %s", call->operation->name, message->method, message->url, params);
     }
     HttpRequest request = {

@@ -2,7 +2,7 @@
 
 #include "aws/clock.h"
 #include "aws/error.h"
-#include "aws/secret.h"
+#include "aws/wipe.h"
 
 static bool is_one_word(const char *text)
 {
@@ -49,9 +49,9 @@ Credentials *credentials_ref(Credentials *credentials)
 static void wipe(gpointer data)
 {
     Credentials *credentials = data;
-    secret_free(credentials->key_id);
-    secret_free(credentials->secret);
-    secret_free(credentials->token);
+    wipe_free(credentials->key_id);
+    wipe_free(credentials->secret);
+    wipe_free(credentials->token);
 }
 
 void credentials_unref(Credentials *credentials)

@@ -1,7 +1,7 @@
 #include "aws/fetch.h"
 
 #include "aws/error.h"
-#include "aws/secret.h"
+#include "aws/wipe.h"
 
 #include <string.h>
 
@@ -42,7 +42,7 @@ static bool on_body(const char *bytes, gsize length, gpointer data)
 static void on_done(const GError *broken, gpointer data)
 {
     Fetch *fetch = data;
-    g_autoptr(Secret) body = g_steal_pointer(&fetch->body);
+    g_autoptr(WipedText) body = g_steal_pointer(&fetch->body);
     fetch->exchange = NULL;
     if ((broken || fetch->status >= 500 || fetch->status == 429) && --fetch->attempts > 0) {
         send_request(fetch);
@@ -72,7 +72,7 @@ static char *keep(Fetch *fetch, const char *text)
 Fetch *fetch_start(Transport *transport, const HttpRequest *request, int attempts, FetchDone done, gpointer data)
 {
     Fetch *fetch = g_new(Fetch, 1);
-    *fetch = (Fetch){transport, *request, g_ptr_array_new_with_free_func(secret_free), g_ptr_array_new(), attempts,
+    *fetch = (Fetch){transport, *request, g_ptr_array_new_with_free_func(wipe_free), g_ptr_array_new(), attempts,
                      done,      data};
     for (const char *const *header = request->headers; header && *header; header++)
         g_ptr_array_add(fetch->headers, keep(fetch, *header));
@@ -92,6 +92,6 @@ void fetch_free(Fetch *fetch)
         fetch->transport->cancel(fetch->transport, fetch->exchange);
     g_ptr_array_unref(fetch->headers);
     g_ptr_array_unref(fetch->strings);
-    secret_free(fetch->body);
+    wipe_free(fetch->body);
     g_free(fetch);
 }

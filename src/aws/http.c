@@ -3,7 +3,7 @@
 
 #include "aws/curl_loop.h"
 #include "aws/error.h"
-#include "aws/secret.h"
+#include "aws/wipe.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -43,7 +43,7 @@ static void cancel(Transport *self, gpointer data)
     for (struct curl_slist *header = exchange->request_headers; header; header = header->next)
         explicit_bzero(header->data, strlen(header->data));
     curl_slist_free_all(exchange->request_headers);
-    secret_free(exchange->body);
+    wipe_free(exchange->body);
     g_hash_table_unref(exchange->reply_headers);
     g_clear_error(&exchange->error);
     g_free(exchange->host);
@@ -161,7 +161,7 @@ static void set_request_options(Exchange *exchange, const HttpRequest *request)
     curl_easy_setopt(curl, CURLOPT_URL, request->url);
     curl_easy_setopt(curl, CURLOPT_PATH_AS_IS, 1L);
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, request->method);
-    curl_easy_setopt(curl, CURLOPT_USERAGENT, PACKAGE_NAME "/" PACKAGE_VERSION);
+    curl_easy_setopt(curl, CURLOPT_USERAGENT, "emrald/" PACKAGE_VERSION);
     curl_easy_setopt(curl, CURLOPT_HTTPHEADER, exchange->request_headers);
     curl_easy_setopt(curl, CURLOPT_ACCEPT_ENCODING, request->verbatim ? NULL : "gzip");
     if (exchange->body)

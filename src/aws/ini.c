@@ -1,7 +1,7 @@
 #include "aws/ini.h"
 
 #include "aws/error.h"
-#include "aws/secret.h"
+#include "aws/wipe.h"
 #include "base/file.h"
 
 #include <string.h>
@@ -20,7 +20,7 @@ typedef struct {
 
 static GHashTable *new_values(void)
 {
-    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, secret_free);
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, wipe_free);
 }
 
 static void inherit(GHashTable *to, GHashTable *from)
@@ -139,7 +139,7 @@ GPtrArray *ini_parse(const char *text, GError **error)
 GPtrArray *ini_read(const char *path, GError **error)
 {
     g_autoptr(GError) cause = NULL;
-    g_autoptr(Secret) text = file_read_text(path, &cause);
+    g_autoptr(WipedText) text = file_read_text(path, &cause);
     if (!text && g_file_test(path, G_FILE_TEST_EXISTS)) {
         aws_error_set(error, AWS_ERROR_CONFIG, "%s", cause->message);
         return NULL;

@@ -18,10 +18,10 @@ libemrald_a_SOURCES += \
 	src/aws/pages.c src/aws/pages.h \
 	src/aws/profiles.c src/aws/profiles.h \
 	src/aws/query.c src/aws/query.h \
+	src/aws/redact.c src/aws/redact.h \
 	src/aws/refusal.c src/aws/refusal.h \
 	src/aws/reply.c src/aws/reply.h \
 	src/aws/retry.c src/aws/retry.h \
-	src/aws/secret.c src/aws/secret.h \
 	src/aws/shape.c src/aws/shape.h \
 	src/aws/shape_ec2_queries.c \
 	src/aws/shape_ec2_replies.c \
@@ -40,7 +40,22 @@ libemrald_a_SOURCES += \
 	src/aws/sources/sso.c \
 	src/aws/sources/web_identity.c \
 	src/aws/transport.h \
+	src/aws/wipe.c src/aws/wipe.h \
 	src/aws/xml.c src/aws/xml.h
+
+unit_tests_SOURCES += \
+	tests/unit/aws/call_test.c \
+	tests/unit/aws/config_test.c \
+	tests/unit/aws/endpoint_test.c \
+	tests/unit/aws/fake_aws.c tests/unit/aws/fake_aws.h \
+	tests/unit/aws/ini_test.c \
+	tests/unit/aws/pacer_test.c \
+	tests/unit/aws/query_test.c \
+	tests/unit/aws/redact_test.c \
+	tests/unit/aws/reply_test.c \
+	tests/unit/aws/retry_test.c \
+	tests/unit/aws/sign_in_test.c \
+	tests/unit/aws/xml_test.c
 
 check_PROGRAMS += sigv4-vectors
 sigv4_vectors_SOURCES = tests/tools/sigv4_vectors.c

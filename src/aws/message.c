@@ -3,8 +3,8 @@
 #include "aws/clock.h"
 #include "aws/endpoint.h"
 #include "aws/query.h"
-#include "aws/secret.h"
 #include "aws/sigv4.h"
+#include "aws/wipe.h"
 
 #include <string.h>
 
@@ -65,7 +65,7 @@ Message *message_new(const Config *config, const AwsOperation *operation, const 
     const AwsService *service = operation->service;
     g_autoptr(Message) message = g_new(Message, 1);
     *message = (Message){service, endpoint_region(service, region), "POST"};
-    message->headers = g_ptr_array_new_with_free_func(secret_free);
+    message->headers = g_ptr_array_new_with_free_func(wipe_free);
     const char *bucket = service == &aws_s3 ? json_text(params, "Bucket") : NULL;
     g_autofree char *endpoint = endpoint_url(config, service, message->region, bucket, error);
     if (!endpoint)
@@ -116,6 +116,6 @@ void message_free(Message *message)
 {
     g_free(message->url);
     g_ptr_array_unref(message->headers);
-    secret_free(message->body);
+    wipe_free(message->body);
     g_free(message);
 }

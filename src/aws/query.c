@@ -2,7 +2,7 @@
 
 #include "aws/clock.h"
 #include "aws/error.h"
-#include "aws/secret.h"
+#include "aws/wipe.h"
 
 static bool append_object(GString *form, const char *prefix, const AwsMember *shape, const cJSON *object,
                           GError **error);
@@ -35,7 +35,7 @@ static bool append_value(GString *form, const char *key, const AwsMember *member
         g_autofree char *prefix = g_strconcat(key, ".", NULL);
         return append_object(form, prefix, member->members, value, error);
     }
-    g_autoptr(Secret) text = scalar_text(member->type, value);
+    g_autoptr(WipedText) text = scalar_text(member->type, value);
     if (!text)
         return aws_error_set(error, AWS_ERROR_REJECTED, "the parameter %s has the wrong type", key);
     g_string_append_printf(form, "&%s=", key);

@@ -1,6 +1,6 @@
 #include "aws/sigv4.h"
 
-#include "aws/secret.h"
+#include "aws/wipe.h"
 
 #include <openssl/crypto.h>
 #include <openssl/hmac.h>
@@ -115,14 +115,14 @@ static char *hash_request(const Sigv4Request *request, GString *header_names)
     g_string_append_printf(canonical, "%s\n%s\n%s", request->method, path, query);
     append_headers(canonical, header_names, request->headers);
     g_string_append_printf(canonical, "\n\n%s\n%s", header_names->str, body_hash);
-    g_autoptr(Secret) text = g_string_free(canonical, FALSE);
+    g_autoptr(WipedText) text = g_string_free(canonical, FALSE);
     return sigv4_hash(text);
 }
 
 /* Each of `parts` is signed with the signature of the one before as its key. */
 static char *sign_chain(const char *secret, const char *const *parts)
 {
-    g_autoptr(Secret) first_key = g_strconcat("AWS4", secret, NULL);
+    g_autoptr(WipedText) first_key = g_strconcat("AWS4", secret, NULL);
     Digest key, digest;
     HMAC(EVP_sha256(), first_key, (int)strlen(first_key), (const unsigned char *)*parts, strlen(*parts), digest, NULL);
     while (*++parts) {

@@ -1,7 +1,7 @@
 #include "aws/xml.h"
 
 #include "aws/clock.h"
-#include "aws/secret.h"
+#include "aws/wipe.h"
 #include "base/error.h"
 
 #include <expat.h>
@@ -168,7 +168,7 @@ void xml_decoder_free(XmlDecoder *decoder)
     XML_ParserFree(decoder->parser);
     OPENSSL_cleanse(decoder->text->str, decoder->text->allocated_len);
     g_string_free(decoder->text, TRUE);
-    secret_json_free(decoder->result);
+    wipe_json_free(decoder->result);
     g_free(decoder->root);
     g_free(decoder);
 }

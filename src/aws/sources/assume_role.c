@@ -2,7 +2,7 @@
 #include "aws/sources/sources.h"
 
 #include "aws/client_private.h"
-#include "aws/secret.h"
+#include "aws/wipe.h"
 
 enum { MIN_DURATION_SECONDS = 900, MAX_DURATION_SECONDS = 43200 };
 
@@ -44,7 +44,7 @@ static void assume(Lookup *lookup, const char *mfa_code)
                     MAX_DURATION_SECONDS);
         return;
     }
-    g_autoptr(Secret) code = mfa_code ? g_strstrip(g_strdup(mfa_code)) : NULL;
+    g_autoptr(WipedText) code = mfa_code ? g_strstrip(g_strdup(mfa_code)) : NULL;
     cJSON *params = cJSON_CreateObject();
     json_set(params, "RoleArn", json_new_string(lookup_get(lookup, "role_arn")));
     json_set(params, "ExternalId", json_new_string(lookup_get(lookup, "external_id")));

@@ -2,7 +2,7 @@
 #include "aws/sources/sources.h"
 
 #include "aws/endpoint.h"
-#include "aws/secret.h"
+#include "aws/wipe.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
@@ -41,7 +41,7 @@ static bool aim(HttpRequest *request, GError **error)
 static bool read_authorization(char **header, GError **error)
 {
     const char *path = profiles_variable("AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE");
-    g_autoptr(Secret) token =
+    g_autoptr(WipedText) token =
         path ? file_read_text(path, error) : g_strdup(profiles_variable("AWS_CONTAINER_AUTHORIZATION_TOKEN"));
     if (!token)
         return !path;
@@ -59,7 +59,7 @@ static void fetch(Lookup *lookup)
     g_autofree char *url =
         relative ? g_strconcat("http://" ECS_AGENT, relative, NULL) : g_strdup(profiles_variable(FULL_URI));
     HttpRequest request = {.method = "GET", .url = url, .timeout_ms = TIMEOUT_MS};
-    g_autoptr(Secret) authorization = NULL;
+    g_autoptr(WipedText) authorization = NULL;
     g_autoptr(GError) error = NULL;
     if (!aim(&request, &error) || !read_authorization(&authorization, &error)) {
         lookup_fail(lookup, "%s", error->message);

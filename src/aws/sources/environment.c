@@ -1,7 +1,7 @@
 /* Keys in AWS_ACCESS_KEY_ID and its companions. */
 #include "aws/sources/sources.h"
 
-#include "aws/secret.h"
+#include "aws/wipe.h"
 
 static bool is_configured(const Lookup *lookup)
 {
@@ -18,7 +18,7 @@ static void fetch(Lookup *lookup)
     lookup_describe(lookup, g_strdup("the environment"),
                     g_strdup("set AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and any AWS_SESSION_TOKEN anew, or use "
                              "--profile"));
-    g_autoptr(SecretJson) keys = cJSON_CreateObject();
+    g_autoptr(WipedJson) keys = cJSON_CreateObject();
     json_set(keys, "AccessKeyId", variable("AWS_ACCESS_KEY_ID"));
     json_set(keys, "SecretAccessKey", variable("AWS_SECRET_ACCESS_KEY"));
     json_set(keys, "Expiration", variable("AWS_CREDENTIAL_EXPIRATION"));

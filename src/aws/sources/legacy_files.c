@@ -2,7 +2,7 @@
 #include "aws/sources/sources.h"
 
 #include "aws/ini.h"
-#include "aws/secret.h"
+#include "aws/wipe.h"
 #include "base/file.h"
 
 typedef struct {
@@ -27,8 +27,8 @@ static const char *path_of(const LegacyFile *file)
 static GHashTable *read_keys(const LegacyFile *file)
 {
     g_autofree char *path = path_of(file) ? profiles_expand_path(path_of(file)) : NULL;
-    g_autoptr(Secret) text = path ? file_read_text(path, NULL) : NULL;
-    g_autoptr(Secret) headed = g_strconcat(file->heading, text, NULL);
+    g_autoptr(WipedText) text = path ? file_read_text(path, NULL) : NULL;
+    g_autoptr(WipedText) headed = g_strconcat(file->heading, text, NULL);
     g_autoptr(GPtrArray) sections = ini_parse(headed, NULL);
     for (guint i = 0; sections && i < sections->len; i++) {
         const IniSection *section = sections->pdata[i];

@@ -2,7 +2,7 @@
 #include "aws/sources/sources.h"
 
 #include "aws/endpoint.h"
-#include "aws/secret.h"
+#include "aws/wipe.h"
 
 #include <string.h>
 
@@ -18,7 +18,7 @@ typedef struct {
 static void free_question(gpointer data)
 {
     Question *question = data;
-    secret_free(question->token_header);
+    wipe_free(question->token_header);
     g_free(question);
 }
 

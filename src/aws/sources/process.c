@@ -1,7 +1,7 @@
 /* credential_process: a program that prints credentials. It runs without a shell, and nothing waits for it. */
 #include "aws/sources/sources.h"
 
-#include "aws/secret.h"
+#include "aws/wipe.h"
 
 #include <errno.h>
 #include <glib-unix.h>
@@ -80,7 +80,7 @@ static void free_helper(gpointer data)
 
 static void deliver_output(Lookup *lookup, const char *text)
 {
-    g_autoptr(SecretJson) reply = json_parse(text, NULL);
+    g_autoptr(WipedJson) reply = json_parse(text, NULL);
     g_autoptr(GError) error = NULL;
     if (!cJSON_IsObject(reply))
         lookup_fail(lookup, "what it printed is not a JSON object");

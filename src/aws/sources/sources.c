@@ -2,7 +2,7 @@
 
 #include "aws/call.h"
 #include "aws/clock.h"
-#include "aws/secret.h"
+#include "aws/wipe.h"
 
 GError *sources_none_found(const Lookup *lookup)
 {
@@ -20,7 +20,7 @@ void sources_deliver_reply(G_GNUC_UNUSED int status, const char *body, const GEr
         lookup_fail(data, "%s", error->message);
         return;
     }
-    g_autoptr(SecretJson) reply = json_parse(body, NULL);
+    g_autoptr(WipedJson) reply = json_parse(body, NULL);
     g_autoptr(GError) fault = NULL;
     if (json_string(reply, "Code") && !json_is(reply, "Code", "Success"))
         lookup_fail(data, "%s: %s", json_text(reply, "Code"), json_text(reply, "Message"));
@@ -34,14 +34,14 @@ static void on_assumed(cJSON *reply, const GError *error, gpointer data)
         lookup_fail(data, "%s", error->message);
         return;
     }
-    g_autoptr(SecretJson) keys = cJSON_DetachItemFromObjectCaseSensitive(reply, "Credentials");
+    g_autoptr(WipedJson) keys = cJSON_DetachItemFromObjectCaseSensitive(reply, "Credentials");
     g_autoptr(GError) fault = NULL;
     lookup_deliver(data, credentials_from_json(keys, "SessionToken", &fault), &fault);
 }
 
 void sources_assume(Lookup *lookup, const char *operation, cJSON *params, const char *session_name)
 {
-    g_autoptr(SecretJson) owned = params;
+    g_autoptr(WipedJson) owned = params;
     g_autofree char *our_name = g_strdup_printf("emrald-%" G_GINT64_FORMAT, clock_now());
     json_set(owned, "RoleSessionName", cJSON_CreateString(session_name ? session_name : our_name));
     lookup_wait_for(lookup, g_strdup_printf("STS to grant %s", json_text(owned, "RoleArn")));

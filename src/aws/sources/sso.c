@@ -4,7 +4,7 @@
 #include "aws/client_private.h"
 #include "aws/clock.h"
 #include "aws/endpoint.h"
-#include "aws/secret.h"
+#include "aws/wipe.h"
 #include "base/file.h"
 #include "base/text.h"
 
@@ -63,7 +63,7 @@ static void on_role_keys(int status, const char *body, const GError *error, gpoi
         lookup_fail(data, "%s", status == 401 ? "the login has expired" : cause);
         return;
     }
-    g_autoptr(SecretJson) reply = json_parse(body, NULL);
+    g_autoptr(WipedJson) reply = json_parse(body, NULL);
     const cJSON *keys = json_member(reply, "roleCredentials");
     double expires = json_number(keys, "expiration") / 1000;
     g_autoptr(GError) fault = NULL;
@@ -82,7 +82,7 @@ static void fetch_role_keys(Lookup *lookup)
     g_autofree char *role = g_uri_escape_string(lookup_get(lookup, "sso_role_name"), NULL, FALSE);
     g_autofree char *account = g_uri_escape_string(lookup_get(lookup, "sso_account_id"), NULL, FALSE);
     g_autofree char *target = g_strdup_printf("/federation/credentials?role_name=%s&account_id=%s", role, account);
-    g_autoptr(Secret) bearer = g_strconcat("x-amz-sso_bearer_token: ", json_text(lookup->work, "accessToken"), NULL);
+    g_autoptr(WipedText) bearer = g_strconcat("x-amz-sso_bearer_token: ", json_text(lookup->work, "accessToken"), NULL);
     const char *headers[] = {bearer, NULL};
     send_to(lookup, &portal, target, (HttpRequest){.method = "GET", .headers = headers}, on_role_keys);
 }
@@ -97,7 +97,7 @@ static void store_token(Lookup *lookup, const cJSON *reply)
     if (json_string(reply, "refreshToken"))
         json_set(token, "refreshToken", json_copy(json_member(reply, "refreshToken")));
     g_autofree char *path = cache_path(lookup);
-    g_autoptr(Secret) text = json_print_compact(token);
+    g_autoptr(WipedText) text = json_print_compact(token);
     g_autoptr(GError) error = NULL;
     if (!file_write_private(path, text, &error))
         g_debug("the renewed SSO token was not saved: %s", error->message);
@@ -106,7 +106,7 @@ static void store_token(Lookup *lookup, const cJSON *reply)
 /* Where renewal fails, the old token may still have some minutes left. */
 static void on_renewed(G_GNUC_UNUSED int status, const char *body, const GError *error, gpointer data)
 {
-    g_autoptr(SecretJson) reply = error ? NULL : json_parse(body, NULL);
+    g_autoptr(WipedJson) reply = error ? NULL : json_parse(body, NULL);
     if (json_string(reply, "accessToken"))
         store_token(data, reply);
     fetch_role_keys(data);
@@ -115,11 +115,11 @@ static void on_renewed(G_GNUC_UNUSED int status, const char *body, const GError 
 static void renew_token(Lookup *lookup)
 {
     static const char *const headers[] = {"Content-Type: application/json", NULL};
-    g_autoptr(SecretJson) params = json_new_object("grantType", cJSON_CreateString("refresh_token"), NULL);
+    g_autoptr(WipedJson) params = json_new_object("grantType", cJSON_CreateString("refresh_token"), NULL);
     json_each (member, lookup->work)
         if (text_is_any(member->string, "clientId", "clientSecret", "refreshToken"))
             json_set(params, member->string, json_copy(member));
-    g_autoptr(Secret) body = json_print_compact(params);
+    g_autoptr(WipedText) body = json_print_compact(params);
     send_to(lookup, &oidc, "/token", (HttpRequest){.method = "POST", .headers = headers, .body = body}, on_renewed);
 }
 
@@ -145,8 +145,8 @@ static void fetch(Lookup *lookup)
         return;
     }
     g_autofree char *path = cache_path(lookup);
-    g_autoptr(Secret) text = file_read_text(path, NULL);
-    lookup_set_work(lookup, text ? json_parse(text, NULL) : NULL, (GDestroyNotify)secret_json_free);
+    g_autoptr(WipedText) text = file_read_text(path, NULL);
+    lookup_set_work(lookup, text ? json_parse(text, NULL) : NULL, (GDestroyNotify)wipe_json_free);
     if (!json_string(lookup->work, "accessToken"))
         lookup_fail(lookup, "you are not logged in");
     else if (lookup_get(lookup, "sso_session") && json_string(lookup->work, "refreshToken") &&

@@ -1,7 +1,7 @@
 /* A role granted for an OpenID Connect token in a file, as on Kubernetes. */
 #include "aws/sources/sources.h"
 
-#include "aws/secret.h"
+#include "aws/wipe.h"
 #include "base/file.h"
 
 static const char *setting(const Lookup *lookup, const char *variable, const char *key)
@@ -26,7 +26,7 @@ static void fetch(Lookup *lookup)
     lookup_describe(lookup, g_strdup_printf("the web identity token in %s", token_file(lookup)),
                     g_strdup("check that the token is current and that the role trusts its issuer"));
     g_autoptr(GError) error = NULL;
-    g_autoptr(Secret) token = file_read_text(token_file(lookup), &error);
+    g_autoptr(WipedText) token = file_read_text(token_file(lookup), &error);
     if (!token || !role) {
         lookup_fail(lookup, "%s", token ? "neither AWS_ROLE_ARN nor role_arn names a role" : error->message);
         return;
