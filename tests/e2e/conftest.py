@@ -10,6 +10,7 @@ import pytest
 
 from support import fixtures
 from support.clients import Moto
+from support.demo import DemoServer
 from support.program import Emrald
 from support.server import Server
 from support.terminal import Terminal
@@ -26,6 +27,15 @@ def emrald(tmp_path):
 def server(emrald):
     """The scripted account: live, faults, calls, writes and wait_for."""
     with Server(fixtures.account()) as running:
+        emrald.use(running.url)
+        yield running
+    running.verify()
+
+
+@pytest.fixture
+def demo_server(emrald):
+    """The stateful demo account: as `server`, with speed, advance and client(service) in place of live."""
+    with DemoServer() as running:
         emrald.use(running.url)
         yield running
     running.verify()

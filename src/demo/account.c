@@ -1,0 +1,212 @@
+#include "demo/account.h"
+
+#include "base/embedded.h"
+#include "base/text.h"
+#include "demo/catalog.h"
+
+typedef struct {
+    double clock;
+    DemoEvent run;
+    cJSON *resource;
+} Event;
+
+cJSON *demo_data(const char *name)
+{
+    g_autofree char *path = g_strconcat("demo/", name, NULL);
+    g_autoptr(GError) error = NULL;
+    cJSON *data = json_parse(embedded_text(path), &error);
+    if (!data)
+        g_error("%s: %s", path, error->message);
+    return data;
+}
+
+static int compare_keys(gconstpointer a, gconstpointer b, G_GNUC_UNUSED gpointer data)
+{
+    return strcmp(a, b);
+}
+
+DemoAccount *demo_account_new(void)
+{
+    DemoAccount *account = g_new(DemoAccount, 1);
+    *account = (DemoAccount){
+        .lists = cJSON_CreateObject(),
+        .catalog = demo_data("catalog.json"),
+        .log_texts = demo_data("logs.json"),
+        .by_id = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .objects = g_tree_new_full(compare_keys, NULL, g_free, (GDestroyNotify)cJSON_Delete),
+        .pace = 1,
+    };
+    demo_add_instance_types(account);
+    return account;
+}
+
+void demo_account_free(DemoAccount *account)
+{
+    g_queue_clear_full(&account->events, g_free);
+    g_tree_unref(account->objects);
+    g_hash_table_unref(account->by_id);
+    cJSON_Delete(account->log_texts);
+    cJSON_Delete(account->catalog);
+    cJSON_Delete(account->lists);
+    g_free(account);
+}
+
+void demo_advance(DemoAccount *account, double seconds, double now)
+{
+    double end = account->clock + seconds;
+    for (Event *next; (next = g_queue_peek_head(&account->events)) && next->clock <= end;) {
+        g_autofree Event *event = g_queue_pop_head(&account->events);
+        account->clock = event->clock;
+        account->now = MAX(account->now, now - (end - event->clock));
+        event->run(account, event->resource);
+    }
+    account->clock = end;
+    account->now = now;
+}
+
+/* Drops the resource's event `run`, or with NULL all of its events. */
+static void drop_events(DemoAccount *account, DemoEvent run, const cJSON *resource)
+{
+    for (GList *link = account->events.head, *next; link; link = next) {
+        Event *event = link->data;
+        next = link->next;
+        if (event->resource == resource && (!run || event->run == run)) {
+            g_queue_delete_link(&account->events, link);
+            g_free(event);
+        }
+    }
+}
+
+/* Of two events at one time, the one made first runs first. */
+static int compare_events(gconstpointer queued, gconstpointer added, G_GNUC_UNUSED gpointer data)
+{
+    return ((const Event *)queued)->clock <= ((const Event *)added)->clock ? -1 : 1;
+}
+
+void demo_at(DemoAccount *account, double clock, DemoEvent event, cJSON *resource)
+{
+    drop_events(account, event, resource);
+    g_queue_insert_sorted(&account->events, g_memdup2(&(Event){clock, event, resource}, sizeof(Event)), compare_events,
+                          NULL);
+}
+
+void demo_after(DemoAccount *account, double seconds, DemoEvent event, cJSON *resource)
+{
+    demo_at(account, account->clock + seconds * account->pace, event, resource);
+}
+
+double demo_end_of(const DemoAccount *account, const cJSON *asked, double usual)
+{
+    return account->clock + (json_member(asked, "_Seconds") ? json_number(asked, "_Seconds") : usual * account->pace);
+}
+
+char *demo_new_id(DemoAccount *account, const char *prefix, const cJSON *asked)
+{
+    if (json_string(asked, "_Id"))
+        return g_strdup(json_string(asked, "_Id"));
+    /* The same on every run, so that one command's output can be given to the next. */
+    g_autofree char *serial = g_strdup_printf("%u", ++account->serial);
+    g_autofree char *hash = g_compute_checksum_for_string(G_CHECKSUM_SHA256, serial, -1);
+    if (text_is_any(prefix, "i-", "vol-", "eni-"))
+        return g_strdup_printf("%s0%.16s", prefix, hash);
+    GString *id = g_string_new(prefix);
+    for (int i = 0; i < 13; i++)
+        g_string_append_c(id, "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[(hash[2 * i] * 7 + hash[2 * i + 1]) % 36]);
+    return g_string_free(id, false);
+}
+
+cJSON *demo_list(const DemoAccount *account, const char *name)
+{
+    return json_ensure(account->lists, name, cJSON_CreateArray);
+}
+
+cJSON *demo_add(DemoAccount *account, cJSON *list, const char *id, cJSON *resource)
+{
+    g_hash_table_insert(account->by_id, g_strdup(id), resource);
+    demo_set_text(resource, "_Id", id);
+    return json_append(list, resource);
+}
+
+cJSON *demo_find(const DemoAccount *account, const char *prefix, const char *id)
+{
+    return id && g_str_has_prefix(id, prefix) ? g_hash_table_lookup(account->by_id, id) : NULL;
+}
+
+void demo_remove(DemoAccount *account, cJSON *list, cJSON *resource)
+{
+    drop_events(account, NULL, resource);
+    g_hash_table_remove(account->by_id, json_text(resource, "_Id"));
+    cJSON_Delete(cJSON_DetachItemViaPointer(list, resource));
+}
+
+void demo_set_text(cJSON *object, const char *path, const char *text)
+{
+    json_set_path(object, path, json_new_string(text));
+}
+
+void demo_set_format(cJSON *object, const char *path, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_autofree char *text = g_strdup_vprintf(format, args);
+    va_end(args);
+    demo_set_text(object, path, text);
+}
+
+void demo_set_number(cJSON *object, const char *path, double number)
+{
+    json_set_path(object, path, cJSON_CreateNumber(number));
+}
+
+void demo_set_flag(cJSON *object, const char *path, bool flag)
+{
+    json_set_path(object, path, cJSON_CreateBool(flag));
+}
+
+void demo_copy_members(cJSON *to, const cJSON *from, const char *const *names)
+{
+    for (; *names; names++)
+        if (json_member(from, *names))
+            json_set(to, *names, json_copy(json_member(from, *names)));
+}
+
+void demo_fill(cJSON *object, const cJSON *defaults)
+{
+    json_each (usual, defaults) {
+        cJSON *given = json_member(object, usual->string);
+        if (!given)
+            json_set(object, usual->string, json_copy(usual));
+        else if (cJSON_IsObject(given) && cJSON_IsObject(usual))
+            demo_fill(given, usual);
+    }
+}
+
+cJSON *demo_fill_as(const DemoAccount *account, cJSON *object, const char *kind)
+{
+    demo_fill(object, json_member(json_member(account->catalog, "Defaults"), kind));
+    return object;
+}
+
+bool demo_holds(const cJSON *array, const char *text)
+{
+    return json_find(array, "", text) != NULL;
+}
+
+void demo_set_tag(cJSON *resource, const char *key, const char *value)
+{
+    cJSON *tags = json_ensure(resource, "Tags", cJSON_CreateArray);
+    cJSON *tag = json_find(tags, "Key", key);
+    demo_set_text(tag ? tag : json_append(tags, json_new_object("Key", json_new_string(key), NULL)), "Value", value);
+}
+
+void demo_set_tags(cJSON *resource, const cJSON *tags)
+{
+    json_each (tag, tags)
+        demo_set_tag(resource, json_text(tag, "Key"), json_text(tag, "Value"));
+}
+
+void demo_remove_tag(cJSON *resource, const char *key)
+{
+    cJSON *tags = json_member(resource, "Tags");
+    cJSON_Delete(cJSON_DetachItemViaPointer(tags, json_find(tags, "Key", key)));
+}

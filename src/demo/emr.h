@@ -1,0 +1,83 @@
+/* What the parts of the demo's EMR share. A pool is an instance group or an instance fleet.
+ *
+ * A cluster holds its parts in `_InstanceGroups` or `_InstanceFleets`, `_Instances`, `_Steps` and `_BootstrapActions`,
+ * and each part has its cluster's id in `_Cluster`. The account owns what these functions return, unless they say so.
+ * A `check` refuses the call and returns false; its `cluster` may be one that is not yet launched. */
+#pragma once
+
+#include "base/text.h"
+#include "demo/call.h"
+
+#define demo_state_is(resource, ...) text_is_any(json_string((resource), "Status.State"), __VA_ARGS__)
+#define demo_has_ended(resource) demo_state_is((resource), "TERMINATING", "TERMINATED", "TERMINATED_WITH_ERRORS")
+
+/* emr_status.c */
+
+/* Also stamps the timeline. `code` and `message` may be NULL. */
+void demo_set_state(const DemoAccount *account, cJSON *resource, const char *state, const char *code,
+                    const char *message);
+/* Takes `part`, and gives it an id and its first state. */
+cJSON *demo_add_part(DemoAccount *account, cJSON *cluster, const char *list, const char *prefix, cJSON *part,
+                     const char *state);
+cJSON *demo_cluster_of(const DemoAccount *account, const cJSON *part);
+/* NULL, with the call refused, when there is none. */
+cJSON *demo_cluster_named(DemoCall *call, const char *id);
+cJSON *demo_part_named(DemoCall *call, const char *prefix, const char *id);
+bool demo_check_alive(DemoCall *call, const cJSON *cluster);
+/* Pools change only in a cluster that is up, and that has their kind: `list`. */
+bool demo_check_kind(DemoCall *call, const cJSON *cluster, const char *list);
+bool demo_check_up(DemoCall *call, const cJSON *cluster);
+/* Releases are written as 100 * major + minor. `feature` needs `least_5` in the 5.x series, and `least_6` after it. */
+bool demo_check_release(DemoCall *call, const cJSON *cluster, const char *feature, int least_5, int least_6);
+int demo_release(const cJSON *cluster);
+/* The catalog's way for this step or bootstrap action to fail; NULL when it succeeds. */
+const cJSON *demo_failure_of(const DemoAccount *account, const char *command);
+
+/* emr_clusters.c */
+
+void demo_cluster_end(DemoAccount *account, cJSON *cluster, const char *code, const char *message);
+
+/* emr_settings.c */
+
+/* The policies that `asked` has, of managed scaling and automatic termination. */
+bool demo_check_policies(DemoCall *call, const cJSON *cluster, const cJSON *asked);
+void demo_set_policies(cJSON *cluster, const cJSON *asked);
+bool demo_check_cluster_tags(DemoCall *call, const cJSON *cluster, const cJSON *tags);
+bool demo_check_concurrency(DemoCall *call, const cJSON *cluster, const cJSON *asked);
+
+/* emr_pools.c */
+
+cJSON *demo_pools(const cJSON *cluster);
+const char *demo_pool_role(const cJSON *pool);
+cJSON *demo_pool_with_role(const cJSON *cluster, const char *role);
+void demo_pool_start(DemoAccount *account, cJSON *pool);
+/* Brings the pool to its requested size and configuration, by way of `state`. */
+void demo_pool_change(DemoAccount *account, cJSON *pool, const char *state);
+void demo_pool_end(DemoAccount *account, cJSON *pool);
+void demo_node_end(DemoAccount *account, cJSON *node);
+/* The instance type, bid and disks of a group, or of one type of a fleet. */
+bool demo_check_hardware(DemoCall *call, const cJSON *asked);
+void demo_set_hardware(const DemoAccount *account, cJSON *to, const cJSON *asked);
+
+/* emr_configurations.c */
+
+/* A list of configurations as EMR gives it back, merged over `base`, which may be NULL. The caller frees it. */
+cJSON *demo_configurations(const cJSON *base, const cJSON *asked);
+
+/* emr_groups.c, emr_fleets.c and emr_steps.c */
+
+bool demo_check_group(DemoCall *call, const cJSON *cluster, const cJSON *asked);
+cJSON *demo_add_group(DemoAccount *account, cJSON *cluster, const cJSON *asked);
+bool demo_check_fleet(DemoCall *call, const cJSON *asked);
+cJSON *demo_add_fleet(DemoAccount *account, cJSON *cluster, const cJSON *asked);
+bool demo_check_steps(DemoCall *call, const cJSON *cluster, const cJSON *steps);
+cJSON *demo_add_step(DemoAccount *account, cJSON *cluster, const cJSON *asked);
+/* Starts what steps there is room for, and leaves the cluster running, waiting or ending. */
+void demo_run_steps(DemoAccount *account, cJSON *cluster);
+void demo_cancel_steps(DemoAccount *account, cJSON *cluster, bool running_too);
+
+/* logs.c */
+
+/* Appends the texts that share/demo/logs.json has under `name` to the cluster's logs. Each {word} in them is the member
+ * of that name in `words`. */
+void demo_log(DemoAccount *account, const cJSON *cluster, const char *name, const cJSON *words);

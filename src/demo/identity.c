@@ -1,0 +1,27 @@
+/* STS. */
+#include "demo/call.h"
+
+static bool get_caller_identity(DemoCall *call)
+{
+    demo_set_text(call->reply, "Account", DEMO_ACCOUNT_ID);
+    demo_set_text(call->reply, "Arn", "arn:aws:iam::" DEMO_ACCOUNT_ID ":user/demo");
+    demo_set_text(call->reply, "UserId", "AIDAEXAMPLE");
+    return true;
+}
+
+static bool assume_role(DemoCall *call)
+{
+    cJSON *keys = json_set(call->reply, "Credentials", cJSON_CreateObject());
+    demo_set_text(keys, "AccessKeyId", "ROLEKEY");
+    demo_set_text(keys, "SecretAccessKey", "role-secret");
+    demo_set_text(keys, "SessionToken", "role-token");
+    demo_set_number(keys, "Expiration", call->account->now + 3600);
+    return true;
+}
+
+const DemoHandler demo_identity_handlers[] = {
+    {"GetCallerIdentity", get_caller_identity},
+    {"AssumeRole", assume_role},
+    {"AssumeRoleWithWebIdentity", assume_role},
+    {0},
+};

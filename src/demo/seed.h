@@ -1,0 +1,7 @@
+/* Fills an account from share/demo/account.json. */
+#pragma once
+
+#include "demo/account.h"
+
+/* Lays out the network, then replays a history of calls that ends at `now`, in seconds since the epoch. */
+void demo_seed(DemoAccount *account, double now);
