@@ -34,6 +34,8 @@ typedef struct {
     char *message;               /* its progress, or why it failed; may be NULL. Not yet made printable */
     cJSON *new_ids;              /* an array */
     gint64 started_at, ended_at; /* as g_get_monotonic_time; 0 before then */
+    gint64 sent_on;              /* seconds since the epoch; 0 before then */
+    bool accepted;               /* AWS took it, whatever came of it later */
 } CallResult;
 
 typedef struct Run Run;
@@ -51,6 +53,8 @@ void run_stop_waiting(Run *run);
 
 RunState run_state(const Run *run);
 bool run_has_ended(const Run *run);
+/* Why checking takes longer than its reads, in words, or NULL. */
+const char *run_note(const Run *run);
 /* The plan made from the fresh reads; NULL while checking. */
 const Plan *run_plan(const Run *run);
 /* Of CallResult, one for each call of that plan. */
@@ -60,3 +64,6 @@ const GError *run_error(const Run *run);
 const char *run_leaves(const Run *run);
 /* Edits to offer after a failure, or NULL. */
 const cJSON *run_way_back(const Run *run);
+
+/* {"format", "id", "outcome", "error", "leaves", "plan", "calls"}, with no typed secret. The caller frees it. */
+cJSON *run_to_json(const Run *run);

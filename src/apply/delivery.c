@@ -1,0 +1,357 @@
+#include "apply/delivery.h"
+
+#include "apply/poller.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "planner/progress.h"
+
+#include <string.h>
+
+enum {
+    LEAST_RECONCILE_SECONDS = 3,
+    LAGS_BEFORE_GIVING_UP = 3,     /* on an accepted call that never shows */
+    LONGEST_SILENCE_SECONDS = 600, /* of one that did show, and no longer does or cannot be read */
+};
+
+typedef struct {
+    CallResult result; /* first, so that the array of these is the array of results */
+    Call *call;
+    Delivery *delivery;
+    guint deadline;
+    char *read_error; /* of the last poll */
+} Parcel;
+
+struct Delivery {
+    Session *session;
+    DeliveryHooks hooks;
+    GPtrArray *parcels;
+    GHashTable *pollers; /* by fact; calls that watch the same one share its reads */
+    guint next;
+    Parcel *current, *fault;
+    bool no_wait, sent_all, ended;
+};
+
+static void advance(Delivery *delivery);
+
+static void parcel_free(gpointer data)
+{
+    Parcel *parcel = data;
+    aws_cancel(session_client(parcel->delivery->session), parcel);
+    g_clear_handle_id(&parcel->deadline, g_source_remove);
+    cJSON_Delete(parcel->result.new_ids);
+    g_free(parcel->result.message);
+    g_free(parcel->read_error);
+    g_free(parcel);
+}
+
+Delivery *delivery_new(Session *session, Plan *plan, const DeliveryHooks *hooks)
+{
+    Delivery *delivery = g_new(Delivery, 1);
+    *delivery = (Delivery){
+        .session = session,
+        .hooks = *hooks,
+        .parcels = g_ptr_array_new_with_free_func(parcel_free),
+        .pollers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)poller_free),
+    };
+    for (guint i = 0; i < plan->calls->len; i++) {
+        Parcel *parcel = g_new(Parcel, 1);
+        Call *call = plan->calls->pdata[i];
+        *parcel = (Parcel){{.call = call, .new_ids = cJSON_CreateArray()}, call, delivery};
+        g_ptr_array_add(delivery->parcels, parcel);
+    }
+    return delivery;
+}
+
+void delivery_free(Delivery *delivery)
+{
+    g_hash_table_unref(delivery->pollers);
+    g_ptr_array_unref(delivery->parcels);
+    g_free(delivery);
+}
+
+/* Takes `message`. */
+static void set_state(Parcel *parcel, CallState state, char *message)
+{
+    Delivery *delivery = parcel->delivery;
+    g_free(parcel->result.message);
+    parcel->result.message = message;
+    if (state == parcel->result.state)
+        return;
+    parcel->result.state = state;
+    g_clear_handle_id(&parcel->deadline, g_source_remove);
+    if (state >= CALL_ACCEPTED)
+        parcel->result.ended_at = g_get_monotonic_time();
+    if (state >= CALL_FAILED && !delivery->fault)
+        delivery->fault = parcel;
+    /* What has been sent cannot be taken back, so the plan goes on; the next call's own record can still stop it. */
+    delivery->hooks.record(delivery->hooks.data, NULL);
+}
+
+/* Takes `text`. */
+static char *with_new_id(char *text, const char *id)
+{
+    g_autofree char *old = text;
+    GString *filled = g_string_new(old);
+    g_string_replace(filled, PLAN_NEW_ID, id, 0);
+    return g_string_free(filled, FALSE);
+}
+
+static void put_new_id(cJSON *node, const char *id)
+{
+    if (text_equal(cJSON_GetStringValue(node), PLAN_NEW_ID))
+        cJSON_SetValuestring(node, id);
+    json_each (child, node)
+        put_new_id(child, id);
+}
+
+/* False while the call that makes the id has not given it. */
+static bool fill_new_id(Parcel *parcel)
+{
+    Call *call = parcel->call;
+    if (call->id_from < 0)
+        return true;
+    const CallResult *maker = parcel->delivery->parcels->pdata[call->id_from];
+    const char *id = cJSON_GetStringValue(json_first(maker->new_ids));
+    if (!id)
+        return false;
+    put_new_id(call->params, id);
+    put_new_id(call->expect, id);
+    if (call->watch)
+        call->watch = with_new_id(call->watch, id);
+    return true;
+}
+
+static void give_up(Parcel *parcel)
+{
+    GString *why = g_string_new(NULL);
+    if (parcel->result.accepted) {
+        g_autofree char *waited = text_duration((g_get_monotonic_time() - parcel->result.started_at) / G_USEC_PER_SEC);
+        g_string_printf(why, "AWS accepted it, but %s later its effect does not show.", waited);
+    } else {
+        g_string_printf(why, "%s. AWS shows no sign of it, though it may yet take effect.", parcel->result.message);
+    }
+    if (parcel->read_error)
+        g_string_append_printf(why, " The last read failed: %s", parcel->read_error);
+    set_state(parcel, CALL_UNKNOWN, g_string_free(why, FALSE));
+}
+
+static gboolean on_deadline(gpointer data)
+{
+    Parcel *parcel = data;
+    parcel->deadline = 0;
+    give_up(parcel);
+    advance(parcel->delivery);
+    return G_SOURCE_REMOVE;
+}
+
+static void judge(Parcel *parcel, const cJSON *watched)
+{
+    char *words = NULL;
+    Progress progress = call_progress(parcel->call, watched, parcel->result.new_ids, &words);
+    if (progress == PROGRESS_UNSEEN) {
+        g_free(words);
+        return;
+    }
+    parcel->result.accepted = true;
+    fill_new_id(parcel);
+    set_state(parcel,
+              progress == PROGRESS_DONE     ? CALL_DONE
+              : progress == PROGRESS_FAILED ? CALL_FAILED
+                                            : CALL_WAITING,
+              words);
+    if (progress == PROGRESS_WORKING) {
+        g_clear_handle_id(&parcel->deadline, g_source_remove);
+        parcel->deadline = g_timeout_add_seconds(LONGEST_SILENCE_SECONDS, on_deadline, parcel);
+    }
+}
+
+static bool is_followed(const Parcel *parcel)
+{
+    return parcel->deadline != 0;
+}
+
+static void on_poll(const char *key, const cJSON *value, const GError *error, gpointer data)
+{
+    Delivery *delivery = data;
+    for (guint i = 0; i < delivery->parcels->len; i++) {
+        Parcel *parcel = delivery->parcels->pdata[i];
+        if (!is_followed(parcel) || !g_str_equal(parcel->call->watch, key))
+            continue;
+        g_free(parcel->read_error);
+        parcel->read_error = error ? g_strdup(error->message) : NULL;
+        if (value)
+            judge(parcel, value);
+    }
+    advance(delivery);
+}
+
+static guint patience_seconds(const Parcel *parcel)
+{
+    int lag = session_settings(parcel->delivery->session)->read_lag_seconds;
+    if (parcel->result.accepted)
+        return LEAST_RECONCILE_SECONDS + LAGS_BEFORE_GIVING_UP * lag;
+    gint64 spent = (g_get_monotonic_time() - parcel->result.started_at) / G_USEC_PER_SEC;
+    return MAX(lag / 2 - spent, LEAST_RECONCILE_SECONDS);
+}
+
+/* False where nothing can show its effect, which leaves it unknown. */
+static bool follow(Parcel *parcel)
+{
+    Delivery *delivery = parcel->delivery;
+    const char *key = parcel->call->watch;
+    if (!call_is_visible(parcel->call) || strstr(key, PLAN_NEW_ID)) {
+        give_up(parcel);
+        return false;
+    }
+    if (!is_followed(parcel))
+        parcel->deadline = g_timeout_add(patience_seconds(parcel) * 1000, on_deadline, parcel);
+    if (!g_hash_table_contains(delivery->pollers, key))
+        g_hash_table_insert(delivery->pollers, g_strdup(key), poller_new(delivery->session, key, on_poll, delivery));
+    return true;
+}
+
+static gboolean is_unwatched(gpointer key, G_GNUC_UNUSED gpointer poller, gpointer data)
+{
+    const Delivery *delivery = data;
+    for (guint i = 0; i < delivery->parcels->len; i++) {
+        const Parcel *parcel = delivery->parcels->pdata[i];
+        if (is_followed(parcel) && g_str_equal(parcel->call->watch, key))
+            return FALSE;
+    }
+    return TRUE;
+}
+
+static void on_reply(cJSON *reply, const GError *error, gpointer data)
+{
+    Parcel *parcel = data;
+    g_autoptr(GError) within = NULL;
+    if (g_error_matches(error, AWS_ERROR, AWS_ERROR_OUTCOME_UNKNOWN)) {
+        set_state(parcel, CALL_RECONCILING, g_strdup(error->message));
+    } else if (error || !call_read_reply(parcel->call, reply, parcel->result.new_ids, &within)) {
+        set_state(parcel, CALL_FAILED, g_strdup(error ? error->message : within->message));
+    } else {
+        parcel->result.accepted = true;
+        fill_new_id(parcel);
+        set_state(parcel, call_is_visible(parcel->call) ? CALL_WAITING : CALL_DONE, NULL);
+    }
+    advance(parcel->delivery);
+}
+
+static bool prepare(Parcel *parcel, GError **error)
+{
+    Delivery *delivery = parcel->delivery;
+    bool makes_own_id = parcel->call->id_from >= 0 && delivery->parcels->pdata[parcel->call->id_from] == parcel;
+    if (!fill_new_id(parcel) && !makes_own_id)
+        return error_set(error, "AWS did not give the id that this call needs");
+    parcel->result.state = CALL_SENDING;
+    parcel->result.started_at = g_get_monotonic_time();
+    parcel->result.sent_on = g_get_real_time() / G_USEC_PER_SEC;
+    /* A full disk is no reason to leave an instance stopped. */
+    return delivery->hooks.record(delivery->hooks.data, error) || parcel->call->restores;
+}
+
+static bool send_parcel(Parcel *parcel)
+{
+    g_autoptr(GError) error = NULL;
+    if (!prepare(parcel, &error)) {
+        set_state(parcel, CALL_FAILED, g_strdup(error->message));
+        return false;
+    }
+    aws_send(session_client(parcel->delivery->session), &(AwsRequest){.operation = parcel->call->operation,
+                                                                      .params = parcel->call->params,
+                                                                      .done = on_reply,
+                                                                      .data = parcel});
+    return true;
+}
+
+/* A plan that has no stop of its own is finishing the work of one that had. */
+static bool stop_took_effect(const Delivery *delivery)
+{
+    for (guint i = 0; i < delivery->parcels->len; i++) {
+        const Parcel *parcel = delivery->parcels->pdata[i];
+        if (g_str_equal(parcel->call->operation, "StopInstances"))
+            return parcel->result.state == CALL_DONE;
+    }
+    return true;
+}
+
+/* Whether the call last sent holds up those after it. */
+static bool is_held_up(Delivery *delivery)
+{
+    Parcel *parcel = delivery->current;
+    CallState state = parcel ? parcel->result.state : CALL_NOT_SENT;
+    bool blocks = state == CALL_WAITING && parcel->call->blocks && delivery->next < delivery->parcels->len;
+    return state == CALL_SENDING || ((state == CALL_RECONCILING || blocks) && follow(parcel));
+}
+
+static bool send_next(Delivery *delivery)
+{
+    /* A read that began before this write must not be taken for its effect. */
+    if (delivery->current)
+        g_clear_handle_id(&delivery->current->deadline, g_source_remove);
+    while (delivery->next < delivery->parcels->len) {
+        Parcel *parcel = delivery->parcels->pdata[delivery->next++];
+        if (delivery->fault && !(parcel->call->restores && stop_took_effect(delivery)))
+            continue;
+        delivery->current = parcel;
+        if (send_parcel(parcel))
+            return true;
+    }
+    return false;
+}
+
+static bool wait_for_rest(Delivery *delivery)
+{
+    bool waits = false;
+    for (guint i = 0; i < delivery->parcels->len; i++) {
+        Parcel *parcel = delivery->parcels->pdata[i];
+        if (parcel->result.state != CALL_WAITING)
+            continue;
+        if (delivery->no_wait || (delivery->fault && !parcel->call->restores))
+            set_state(parcel, CALL_ACCEPTED, NULL);
+        else
+            waits = follow(parcel) || waits;
+    }
+    return waits;
+}
+
+static void advance(Delivery *delivery)
+{
+    if (!delivery->sent_all)
+        delivery->sent_all = !is_held_up(delivery) && !send_next(delivery);
+    delivery->ended = delivery->sent_all && !wait_for_rest(delivery);
+    g_hash_table_foreach_remove(delivery->pollers, is_unwatched, delivery);
+    delivery->hooks.changed(delivery->hooks.data);
+}
+
+void delivery_start(Delivery *delivery, bool no_wait)
+{
+    delivery->no_wait = no_wait;
+    advance(delivery);
+}
+
+void delivery_stop_waiting(Delivery *delivery)
+{
+    if (!delivery->ended)
+        delivery_start(delivery, true);
+}
+
+const GPtrArray *delivery_results(const Delivery *delivery)
+{
+    return delivery->parcels;
+}
+
+bool delivery_has_sent_all(const Delivery *delivery)
+{
+    return delivery->sent_all;
+}
+
+bool delivery_has_ended(const Delivery *delivery)
+{
+    return delivery->ended;
+}
+
+const CallResult *delivery_fault(const Delivery *delivery)
+{
+    return delivery->fault ? &delivery->fault->result : NULL;
+}

@@ -1,0 +1,55 @@
+#include "apply/poller.h"
+
+#include "state/read.h"
+
+enum { FIRST_PAUSE_MS = 1000, LONGEST_PAUSE_MS = 20000 };
+
+struct Poller {
+    Session *session;
+    char *key;
+    Read *read;
+    guint timer, pause_ms;
+    PollerRead seen;
+    gpointer data;
+};
+
+static gboolean on_due(gpointer data);
+
+static void on_read(cJSON *value, const GError *error, gpointer data)
+{
+    Poller *poller = data;
+    poller->read = NULL;
+    poller->timer = g_timeout_add(poller->pause_ms, on_due, poller);
+    poller->pause_ms = MIN(poller->pause_ms * 3 / 2, LONGEST_PAUSE_MS);
+
+    Session *session = poller->session;
+    g_autofree char *key = g_strdup(poller->key);
+    poller->seen(key, value, error, poller->data);
+    if (value)
+        session_store(session, key, value);
+}
+
+static gboolean on_due(gpointer data)
+{
+    Poller *poller = data;
+    poller->timer = 0;
+    poller->read = read_start(session_client(poller->session), poller->key, false, on_read, poller);
+    return G_SOURCE_REMOVE;
+}
+
+Poller *poller_new(Session *session, const char *key, PollerRead read, gpointer data)
+{
+    Poller *poller = g_new(Poller, 1);
+    *poller =
+        (Poller){.session = session, .key = g_strdup(key), .pause_ms = FIRST_PAUSE_MS, .seen = read, .data = data};
+    poller->timer = g_timeout_add(FIRST_PAUSE_MS, on_due, poller);
+    return poller;
+}
+
+void poller_free(Poller *poller)
+{
+    g_clear_handle_id(&poller->timer, g_source_remove);
+    g_clear_pointer(&poller->read, read_cancel);
+    g_free(poller->key);
+    g_free(poller);
+}

@@ -1,0 +1,12 @@
+/* Reads one fact after a second, and then less and less often. The session gets each good read. */
+#pragma once
+
+#include "state/session.h"
+
+typedef struct Poller Poller;
+
+/* `value` is NULL on an error; all are borrowed. It may free the poller, but not the session. */
+typedef void (*PollerRead)(const char *key, const cJSON *value, const GError *error, gpointer data);
+
+Poller *poller_new(Session *session, const char *key, PollerRead read, gpointer data);
+void poller_free(Poller *poller);

@@ -1,0 +1,169 @@
+#include "apply/proposal.h"
+
+#include "base/text.h"
+#include "state/journal.h"
+
+struct Proposal {
+    Session *session;
+    ProposalChanged changed;
+    gpointer data;
+    GHashTable *reread; /* afresh only: each key asked for, to whether its read has ended */
+    cJSON *intent, *errors, *warnings, *unknown;
+    bool edits_from_file, left_stopped;
+    char *launch_id;
+    Plan *plan;
+    GError *error;
+};
+
+/* NULL while the fact has yet to be read. */
+static const Fact *find_fact(Proposal *proposal, const char *key)
+{
+    if (proposal->reread && !g_hash_table_contains(proposal->reread, key)) {
+        g_hash_table_insert(proposal->reread, g_strdup(key), NULL);
+        session_reread(proposal->session, key);
+    }
+    if (proposal->reread && !g_hash_table_lookup(proposal->reread, key))
+        return NULL;
+    const Fact *fact = session_fact(proposal->session, key);
+    return fact->value || (fact->error && !fact->loading) ? fact : NULL;
+}
+
+static const cJSON *look_up(const char *key, gpointer data)
+{
+    Proposal *proposal = data;
+    const Fact *fact = find_fact(proposal, key);
+    if (!fact)
+        return NULL;
+    /* A check that the review passed must not lapse into a warning that nobody reads. */
+    if (proposal->reread && fact->error && fact->value && !proposal->error)
+        proposal->error = g_error_copy(fact->error);
+    return fact->value ? fact->value : proposal->unknown;
+}
+
+static bool target_is_ready(Proposal *proposal, const char *target)
+{
+    SpecKind kind;
+    if (!spec_kind_of(target, &kind, &proposal->error))
+        return false;
+    const Fact *fact = find_fact(proposal, target);
+    if (fact && !fact->value)
+        proposal->error = g_error_copy(fact->error);
+    return fact && fact->value;
+}
+
+static void plan_again(Proposal *proposal)
+{
+    g_clear_pointer(&proposal->plan, plan_free);
+    g_clear_error(&proposal->error);
+    const char *target = json_string(proposal->intent, "target");
+    if (target && !target_is_ready(proposal, target))
+        return;
+    proposal->plan = plan_make(&(PlanRequest){
+        .intent = proposal->intent,
+        .fact = look_up,
+        .data = proposal,
+        .errors = proposal->errors,
+        .warnings = proposal->warnings,
+        .edits_from_file = proposal->edits_from_file,
+        .left_stopped = proposal->left_stopped,
+        .launch_id = proposal->launch_id,
+    });
+}
+
+static void consult_journal(Proposal *proposal)
+{
+    const char *target = json_string(proposal->intent, "target");
+    SpecKind kind;
+    proposal->left_stopped =
+        target && spec_kind_of(target, &kind, NULL) && kind == SPEC_INSTANCE && journal_left_stopped(target);
+}
+
+static void on_fact(const char *key, gpointer data)
+{
+    Proposal *proposal = data;
+    if (proposal->reread && g_hash_table_contains(proposal->reread, key))
+        g_hash_table_insert(proposal->reread, g_strdup(key), proposal);
+    bool is_target = json_is(proposal->intent, "target", key);
+    if (is_target)
+        consult_journal(proposal);
+    else if (!proposal->plan || !g_ptr_array_find_with_equal_func(proposal->plan->wanted, key, g_str_equal, NULL))
+        return;
+    plan_again(proposal);
+    if (proposal->changed)
+        proposal->changed(proposal->data);
+}
+
+Proposal *proposal_new(Session *session, ProposalChanged changed, gpointer data)
+{
+    Proposal *proposal = g_new(Proposal, 1);
+    *proposal = (Proposal){
+        .session = session,
+        .changed = changed,
+        .data = data,
+        .unknown = value_new_unknown(),
+        .launch_id = g_uuid_string_random(),
+    };
+    session_watch(session, on_fact, proposal);
+    return proposal;
+}
+
+Proposal *proposal_new_afresh(Session *session, ProposalChanged changed, gpointer data)
+{
+    Proposal *proposal = proposal_new(session, changed, data);
+    proposal->reread = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    return proposal;
+}
+
+void proposal_free(Proposal *proposal)
+{
+    if (!proposal)
+        return;
+    session_unwatch(proposal->session, proposal);
+    g_clear_pointer(&proposal->reread, g_hash_table_unref);
+    g_clear_pointer(&proposal->plan, plan_free);
+    g_clear_error(&proposal->error);
+    cJSON_Delete(proposal->intent);
+    cJSON_Delete(proposal->errors);
+    cJSON_Delete(proposal->warnings);
+    cJSON_Delete(proposal->unknown);
+    g_free(proposal->launch_id);
+    g_free(proposal);
+}
+
+void proposal_set_notices(Proposal *proposal, const cJSON *errors, const cJSON *warnings, bool edits_from_file)
+{
+    cJSON_Delete(proposal->errors);
+    cJSON_Delete(proposal->warnings);
+    proposal->errors = json_copy(errors);
+    proposal->warnings = json_copy(warnings);
+    proposal->edits_from_file = edits_from_file;
+}
+
+void proposal_set_intent(Proposal *proposal, const cJSON *intent)
+{
+    g_autoptr(cJSON) before = proposal->intent;
+    proposal->intent = json_copy(intent);
+    const char *target = json_string(intent, "target");
+    if (!text_equal(target, json_string(before, "target"))) {
+        consult_journal(proposal);
+        const Fact *known = target ? session_peek(proposal->session, target) : NULL;
+        if (known && !known->value)
+            session_refresh(proposal->session, target, false);
+    }
+    plan_again(proposal);
+}
+
+const Plan *proposal_plan(const Proposal *proposal)
+{
+    return proposal->plan;
+}
+
+Plan *proposal_take_plan(Proposal *proposal)
+{
+    return g_steal_pointer(&proposal->plan);
+}
+
+const GError *proposal_error(const Proposal *proposal)
+{
+    return proposal->error;
+}

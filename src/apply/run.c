@@ -1,0 +1,345 @@
+#include "apply/run.h"
+
+#include "apply/delivery.h"
+#include "apply/proposal.h"
+#include "apply/record.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "spec/secret.h"
+#include "state/journal.h"
+#include "state/lock.h"
+
+enum { RUN_FORMAT = 1, RECHECK_SECONDS = 5 };
+
+struct Run {
+    Session *session;
+    RunChanged changed;
+    gpointer data;
+    guint timer, notifier;
+    RunState state;
+    bool no_wait;
+    char *note;
+    GError *error;
+
+    cJSON *intent, *reviewed;
+    Impact reviewed_impact;
+    bool reviewed_needs_name;
+    Proposal *proposal;
+    gint64 doubt_ends_at; /* once it has waited for an earlier write to show */
+
+    Plan *plan;
+    Delivery *delivery;
+    GPtrArray *no_results;
+    cJSON *record;
+    Lock *target_lock, *record_lock;
+};
+
+static gboolean on_notify(gpointer data)
+{
+    Run *run = data;
+    run->notifier = 0;
+    if (run->changed)
+        run->changed(run->data);
+    return G_SOURCE_REMOVE;
+}
+
+/* From a source of its own, since the caller may free the run. */
+static void notify(Run *run)
+{
+    if (!run->notifier)
+        run->notifier = g_idle_add_full(G_PRIORITY_DEFAULT, on_notify, run, NULL);
+}
+
+static void stop_checking(Run *run)
+{
+    session_unwatch(run->session, run);
+    g_clear_pointer(&run->proposal, proposal_free);
+    g_clear_pointer(&run->note, g_free);
+}
+
+static void end(Run *run, RunState state)
+{
+    stop_checking(run);
+    g_clear_pointer(&run->target_lock, lock_release);
+    g_clear_pointer(&run->record_lock, lock_release);
+    run->state = state;
+    notify(run);
+}
+
+static const char *outcome_name(RunState state)
+{
+    static const char *const names[] = {
+        [RUN_CHECKING] = "interrupted", [RUN_SENDING] = "interrupted", [RUN_DONE] = "done",
+        [RUN_STALE] = "stale",          [RUN_FAILED] = "failed",       [RUN_UNKNOWN] = "unknown",
+    };
+    return names[state];
+}
+
+static bool write_record(gpointer data, GError **error)
+{
+    Run *run = data;
+    record_set_calls(run->record, run->plan, delivery_results(run->delivery));
+    if (journal_write(run->record, error))
+        return true;
+    g_prefix_error(error, "the journal cannot be written: ");
+    return false;
+}
+
+static void write_outcome(Run *run, RunState state)
+{
+    json_set(run->record, "outcome", json_new_string(outcome_name(state)));
+    json_set(run->record, "ended", cJSON_CreateNumber((double)g_get_real_time() / G_USEC_PER_SEC));
+    write_record(run, NULL);
+}
+
+static void on_delivery(gpointer data)
+{
+    Run *run = data;
+    notify(run);
+    /* A resize can take an hour, and no other edit should have to wait for it. */
+    if (delivery_has_sent_all(run->delivery))
+        g_clear_pointer(&run->target_lock, lock_release);
+    if (!delivery_has_ended(run->delivery))
+        return;
+    const CallResult *fault = delivery_fault(run->delivery);
+    RunState state = !fault ? RUN_DONE : fault->state == CALL_UNKNOWN ? RUN_UNKNOWN : RUN_FAILED;
+    write_outcome(run, state);
+    if (fault)
+        error_set(&run->error, "%s: %s", fault->call->label, fault->message ? fault->message : "it failed");
+    else
+        journal_settle(json_get(run->record, "plan"));
+    end(run, state);
+}
+
+static bool check_params(const Plan *plan, GError **error)
+{
+    for (guint i = 0; i < plan->calls->len; i++) {
+        const Call *call = plan->calls->pdata[i];
+        if (secret_has_stand_in(call->params))
+            return error_set(error, "%s would carry a stand-in for a secret: give the real value", call->operation);
+    }
+    return true;
+}
+
+static bool deliver(Run *run)
+{
+    if (!check_params(run->plan, &run->error))
+        return false;
+    run->record = record_new(run->session, run->plan);
+    run->delivery = delivery_new(run->session, run->plan, &(DeliveryHooks){write_record, on_delivery, run});
+    run->record_lock = lock_take(json_text(run->record, "id"), &run->error);
+    if (!run->record_lock) {
+        g_prefix_error(&run->error, "the journal cannot be written: ");
+        return false;
+    }
+    if (!write_record(run, &run->error))
+        return false;
+    run->state = RUN_SENDING;
+    delivery_start(run->delivery, run->no_wait);
+    return true;
+}
+
+static bool is_as_reviewed(const Run *run, const Plan *fresh)
+{
+    g_autoptr(cJSON) public = plan_to_json(fresh, json_string(run->reviewed, "account"), NULL);
+    return fresh->impact == run->reviewed_impact && fresh->needs_name <= run->reviewed_needs_name &&
+           plan_same_changes(run->reviewed, public);
+}
+
+static gboolean on_recheck_due(gpointer data);
+
+/* An earlier write may have arrived and not show yet. Reading on until it must have is what keeps it from happening
+ * twice: if it shows, the plan is no longer the one that was reviewed. */
+static bool waits_for_earlier_write(Run *run, const Plan *fresh)
+{
+    gint64 now = g_get_monotonic_time();
+    if (!run->doubt_ends_at) {
+        int seconds = record_seconds_in_doubt(run->session, fresh, &run->error);
+        if (seconds <= 0)
+            return false;
+        run->doubt_ends_at = now + (gint64)seconds * G_USEC_PER_SEC;
+    }
+    if (now >= run->doubt_ends_at)
+        return false;
+    gint64 left_ms = (run->doubt_ends_at - now) / 1000 + 1;
+    stop_checking(run);
+    run->note = g_strdup("A like call was sent moments ago and may not show yet. Watching for it before sending this.");
+    run->timer = g_timeout_add(MIN(left_ms, (gint64)RECHECK_SECONDS * 1000), on_recheck_due, run);
+    notify(run);
+    return true;
+}
+
+static bool check_account(Run *run)
+{
+    const char *before = json_string(run->reviewed, "account"), *now = session_account(run->session);
+    return !before || text_equal(before, now) ||
+           error_set(&run->error, "the credentials are now for account %s, and the plan was for %s", now, before);
+}
+
+static void on_check(gpointer data)
+{
+    Run *run = data;
+    const Plan *fresh = proposal_plan(run->proposal);
+    if (proposal_error(run->proposal)) {
+        error_set(&run->error, "cannot read it again: %s", proposal_error(run->proposal)->message);
+        end(run, RUN_FAILED);
+        return;
+    }
+    if (!fresh || !fresh->is_final || session_peek(run->session, FACT_IDENTITY)->loading)
+        return;
+    bool as_reviewed = check_account(run) && is_as_reviewed(run, fresh);
+    if (as_reviewed && waits_for_earlier_write(run, fresh))
+        return;
+    run->plan = proposal_take_plan(run->proposal);
+    stop_checking(run);
+    if (!run->error && !as_reviewed)
+        end(run, RUN_STALE);
+    else if (run->error || !deliver(run))
+        end(run, RUN_FAILED);
+}
+
+static void on_fact(const char *key, gpointer data)
+{
+    if (g_str_equal(key, FACT_IDENTITY))
+        on_check(data);
+}
+
+static gboolean on_recheck_due(gpointer data)
+{
+    Run *run = data;
+    run->timer = 0;
+    run->proposal = proposal_new_afresh(run->session, on_check, run);
+    proposal_set_intent(run->proposal, run->intent);
+    session_watch(run->session, on_fact, run);
+    on_check(run);
+    return G_SOURCE_REMOVE;
+}
+
+static bool lock_target(Run *run)
+{
+    const char *target = json_string(run->intent, "target");
+    if (!target)
+        return true;
+    g_autoptr(GError) error = NULL;
+    run->target_lock = lock_take(target, &error);
+    if (g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_AGAIN))
+        return error_set(&run->error, "another apply to %s is under way: try again when it has sent its calls", target);
+    return !error || error_set(&run->error, "the journal cannot be written: %s", error->message);
+}
+
+static bool may_start(Run *run)
+{
+    const char *read_only = session_read_only_reason(run->session);
+    if (read_only)
+        return error_set(&run->error, "this session is read-only: %s", read_only);
+    if (run->reviewed_impact == IMPACT_REFUSED)
+        return error_set(&run->error, "the plan is refused");
+    return lock_target(run);
+}
+
+Run *run_start(Session *session, const Plan *reviewed, bool no_wait, RunChanged changed, gpointer data)
+{
+    Run *run = g_new(Run, 1);
+    *run = (Run){
+        .session = session,
+        .changed = changed,
+        .data = data,
+        .no_wait = no_wait,
+        .intent = json_copy(reviewed->intent),
+        .reviewed = plan_to_json(reviewed, session_account(session), aws_client_region(session_client(session))),
+        .reviewed_impact = reviewed->impact,
+        .reviewed_needs_name = reviewed->needs_name,
+        .no_results = g_ptr_array_new(),
+    };
+    if (!may_start(run)) {
+        end(run, RUN_FAILED);
+        return run;
+    }
+    /* Where STS is out of reach, waiting for it to time out once is enough. */
+    const Fact *identity = session_fact(session, FACT_IDENTITY);
+    if (identity->value)
+        session_reread(session, FACT_IDENTITY);
+    run->timer = g_idle_add(on_recheck_due, run);
+    return run;
+}
+
+void run_free(Run *run)
+{
+    if (!run)
+        return;
+    if (run->state == RUN_SENDING)
+        write_outcome(run, run->state);
+    end(run, run->state);
+    g_clear_handle_id(&run->timer, g_source_remove);
+    g_clear_handle_id(&run->notifier, g_source_remove);
+    g_clear_pointer(&run->delivery, delivery_free);
+    g_clear_pointer(&run->plan, plan_free);
+    g_clear_error(&run->error);
+    g_ptr_array_unref(run->no_results);
+    cJSON_Delete(run->intent);
+    cJSON_Delete(run->reviewed);
+    cJSON_Delete(run->record);
+    g_free(run);
+}
+
+void run_stop_waiting(Run *run)
+{
+    run->no_wait = true;
+    if (run->state == RUN_SENDING)
+        delivery_stop_waiting(run->delivery);
+}
+
+RunState run_state(const Run *run)
+{
+    return run->state;
+}
+
+bool run_has_ended(const Run *run)
+{
+    return run->state > RUN_SENDING;
+}
+
+const char *run_note(const Run *run)
+{
+    return run->note;
+}
+
+const Plan *run_plan(const Run *run)
+{
+    return run->plan;
+}
+
+const GPtrArray *run_results(const Run *run)
+{
+    return run->delivery ? delivery_results(run->delivery) : run->no_results;
+}
+
+const GError *run_error(const Run *run)
+{
+    return run->error;
+}
+
+const char *run_leaves(const Run *run)
+{
+    return run->state == RUN_DONE ? NULL : journal_leaves(run->record);
+}
+
+const cJSON *run_way_back(const Run *run)
+{
+    const CallResult *fault = run->delivery ? delivery_fault(run->delivery) : NULL;
+    return fault && fault->state == CALL_FAILED ? fault->call->way_back : NULL;
+}
+
+cJSON *run_to_json(const Run *run)
+{
+    const char *account = session_account(run->session), *region = aws_client_region(session_client(run->session));
+    g_autofree char *error = run->error && run->plan ? record_hide_secrets(run->plan, run->error->message)
+                                                     : g_strdup(run->error ? run->error->message : NULL);
+    cJSON *json =
+        json_new_object("format", cJSON_CreateNumber(RUN_FORMAT), "id", json_copy(json_get(run->record, "id")),
+                        "outcome", json_new_string(outcome_name(run->state)), "error", json_new_string(error), "leaves",
+                        json_new_string(run_leaves(run)), NULL);
+    record_set_calls(json, run->plan, run_results(run));
+    json_set(json, "plan", run->plan ? plan_to_json(run->plan, account, region) : json_copy(run->reviewed));
+    return json;
+}
