@@ -9,7 +9,7 @@
 #include "state/journal.h"
 #include "state/lock.h"
 
-enum { RUN_FORMAT = 1, RECHECK_SECONDS = 5 };
+enum { RECHECK_SECONDS = 5 };
 
 struct Run {
     Session *session;

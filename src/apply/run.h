@@ -65,5 +65,7 @@ const char *run_leaves(const Run *run);
 /* Edits to offer after a failure, or NULL. */
 const cJSON *run_way_back(const Run *run);
 
+enum { RUN_FORMAT = 1 };
+
 /* {"format", "id", "outcome", "error", "leaves", "plan", "calls"}, with no typed secret. The caller frees it. */
 cJSON *run_to_json(const Run *run);

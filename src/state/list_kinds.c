@@ -193,12 +193,12 @@ static void append_cell(GString *cells, const Column *column, const cJSON *item)
     g_string_append_c(cells, '\0');
 }
 
-Row row_new(const ListKind *kind, const cJSON *item)
+Row row_new(const Column *columns, const cJSON *item)
 {
     g_autoptr(GString) cells = g_string_sized_new(256);
     size_t count = 0;
-    for (; kind->columns[count].key; count++)
-        append_cell(cells, &kind->columns[count], item);
+    for (; columns[count].key; count++)
+        append_cell(cells, &columns[count], item);
     const char **row = g_malloc(count * sizeof(char *) + cells->len);
     const char *cell = memcpy((void *)(row + count), cells->str, cells->len);
     for (size_t i = 0; i < count; i++, cell += strlen(cell) + 1)

@@ -1,4 +1,4 @@
-/* The table of what can be listed, and the making of rows. Only listing.c needs more than listing.h has. */
+/* The table of what can be listed. Only listing.c needs more than listing.h has. */
 #pragma once
 
 #include "state/listing.h"
@@ -12,6 +12,3 @@ struct ListKind {
     bool of_cluster;
     const Column *columns;
 };
-
-/* One block, which g_free frees. */
-Row row_new(const ListKind *kind, const cJSON *item);

@@ -20,7 +20,7 @@ struct Listing {
 
 static void add_item(Listing *listing, const cJSON *item)
 {
-    Row row = row_new(listing->kind, item);
+    Row row = row_new(listing->kind->columns, item);
     if (!listing->all && text_equal(row[LIST_STATE], listing->kind->ended_state))
         g_free((gpointer)row);
     else

@@ -29,6 +29,8 @@ enum { LIST_ID, LIST_NAME, LIST_STATE };
  * column "tags" has a line of key=value for each tag. */
 typedef const char *const *Row;
 
+/* One block, which g_free frees. */
+Row row_new(const Column *columns, const cJSON *item);
 /* An object with a member for each column. The caller frees it. */
 cJSON *row_to_json(const ListKind *kind, Row row);
 

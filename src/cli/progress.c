@@ -1,0 +1,114 @@
+#include "cli/progress.h"
+
+#include "base/text.h"
+#include "cli/print.h"
+#include "cli/prompt.h"
+
+static const struct {
+    const char *word;
+    Ink ink;
+} call_states[] = {
+    [CALL_NOT_SENT] = {"not sent", INK_DIM},       [CALL_SENDING] = {"sending", INK_PLAIN},
+    [CALL_RECONCILING] = {"no reply", INK_YELLOW}, [CALL_WAITING] = {"waiting", INK_PLAIN},
+    [CALL_ACCEPTED] = {"accepted", INK_GREEN},     [CALL_DONE] = {"done", INK_GREEN},
+    [CALL_FAILED] = {"FAILED", INK_RED},           [CALL_UNKNOWN] = {"UNKNOWN", INK_RED},
+};
+
+typedef struct {
+    gint64 started_at;
+    GHashTable *shown; /* what was last printed of each call, and of the run's note */
+    int clock_width;   /* of the line that ticks on a terminal */
+} Display;
+
+static char *elapsed(const Display *display)
+{
+    return text_duration((g_get_monotonic_time() - display->started_at) / G_USEC_PER_SEC);
+}
+
+static void erase_clock(Display *display)
+{
+    if (display->clock_width)
+        fprintf(stderr, "\r%*s\r", display->clock_width, "");
+    display->clock_width = 0;
+}
+
+static gboolean draw_clock(gpointer data)
+{
+    Display *display = data;
+    g_autofree char *time = elapsed(display);
+    g_autofree char *text = g_strdup_printf("%7s  so far", time);
+    erase_clock(display);
+    display->clock_width = print_span(stderr, INK_DIM, text);
+    fflush(stderr);
+    return G_SOURCE_CONTINUE;
+}
+
+static void print_call(const char *lead, CallState state, const char *text)
+{
+    g_autofree char *word = g_strdup_printf("%-10s", call_states[state].word);
+    int column = print_span(stderr, INK_DIM, lead);
+    column += print_span(stderr, call_states[state].ink, word);
+    print_rest(stderr, column, INK_PLAIN, text);
+}
+
+static void show_if_new(Display *display, gconstpointer subject, CallState state, const char *text)
+{
+    g_autofree char *line = g_strdup_printf("%d %s", state, text);
+    if (text_equal(g_hash_table_lookup(display->shown, subject), line))
+        return;
+    g_hash_table_insert(display->shown, (gpointer)subject, g_steal_pointer(&line));
+    g_autofree char *time = elapsed(display);
+    g_autofree char *lead = g_strdup_printf("%7s  ", time);
+    erase_clock(display);
+    print_call(lead, state, text);
+}
+
+static void show_changes(Display *display, const Run *run)
+{
+    if (run_note(run))
+        show_if_new(display, run, CALL_WAITING, run_note(run));
+    const GPtrArray *results = run_results(run);
+    for (guint i = 0; i < results->len; i++) {
+        const CallResult *result = results->pdata[i];
+        /* The run's error will give the first failure's cause in full. */
+        const char *detail = result->state == CALL_RECONCILING ? "reading AWS to learn what happened"
+                             : result->state < CALL_FAILED     ? result->message
+                                                               : NULL;
+        g_autofree char *text = g_strjoin(": ", result->call->label, detail, NULL);
+        if (result->state != CALL_NOT_SENT)
+            show_if_new(display, result, result->state, text);
+    }
+}
+
+void progress_follow(const Run *run)
+{
+    g_autoptr(GHashTable) shown = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    Display display = {g_get_monotonic_time(), shown};
+    guint ticker = print_width(stderr) ? g_timeout_add_seconds(1, draw_clock, &display) : 0;
+    while (!run_has_ended(run) && !interrupt_came()) {
+        g_main_context_iteration(NULL, TRUE);
+        show_changes(&display, run);
+    }
+    g_clear_handle_id(&ticker, g_source_remove);
+    erase_clock(&display);
+}
+
+void progress_print_outcomes(const Run *run)
+{
+    const GPtrArray *results = run_results(run);
+    bool fault_seen = false;
+    for (guint i = 0; i < results->len; i++) {
+        const CallResult *result = results->pdata[i];
+        CallState state = result->state;
+        /* An interrupted call will get no further. */
+        if (state == CALL_SENDING || state == CALL_RECONCILING)
+            state = CALL_UNKNOWN;
+        else if (state == CALL_WAITING)
+            state = CALL_ACCEPTED;
+        bool is_fault = result->state >= CALL_FAILED;
+        g_autofree char *text =
+            g_strjoin(": ", result->call->label, is_fault && fault_seen ? result->message : NULL, NULL);
+        fault_seen = fault_seen || is_fault;
+        print_call("  ", state, text);
+    }
+}

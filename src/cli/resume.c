@@ -1,0 +1,65 @@
+#include "base/error.h"
+#include "cli/execute.h"
+#include "cli/print.h"
+#include "cli/review.h"
+#include "cli/unfinished.h"
+#include "state/journal.h"
+
+static int run(Cli *cli, GError **error);
+
+const Command command_resume = {
+    .name = "resume",
+    .arguments = "[APPLY]",
+    .summary = "Finish an apply that stopped part way",
+    .details =
+        "It plans the same edits again, which gives only what is left to do. APPLY can be left out when just one is "
+        "unfinished.",
+    .most = 1,
+    .flags = FLAGS_APPLYING | FLAG(DRY_RUN) | FLAG(DISMISS),
+    .offline = true,
+    .run = run,
+};
+
+static const cJSON *choose(const cJSON *records, const char *id, GError **error)
+{
+    const cJSON *record = id ? json_find(records, "id", id) : json_first(records);
+    if (!record && id) {
+        error_set(error, "no unfinished apply has the id \"%s\": see emrald history", id);
+    } else if (!record) {
+        error_set(error, "no apply is unfinished");
+    } else if (!id && record->next) {
+        unfinished_announce(NULL);
+        error_set(error, "several applies are unfinished: name one");
+        return NULL;
+    }
+    return record;
+}
+
+static int finish(Cli *cli, const cJSON *record, GError **error)
+{
+    if (!json_true(record, "can_resume")) {
+        error_set(error,
+                  "that launch may have happened, and resuming it could make a second cluster: look for \"%s\" "
+                  "in emrald list clusters, then add --dismiss",
+                  json_text(record, "name"));
+        return EXIT_FAILURE;
+    }
+    if (!cli_connect(cli, error) || !cli_may_write(cli, error))
+        return EXIT_FAILURE;
+    g_autoptr(Plan) plan = review_plan_again(cli, json_get(record, "plan"), error);
+    return plan ? execute_plan(cli, plan, error) : EXIT_FAILURE;
+}
+
+static int run(Cli *cli, GError **error)
+{
+    g_autoptr(cJSON) records = journal_unfinished(NULL, NULL, error);
+    const cJSON *record = records ? choose(records, cli_argument(cli, 0), error) : NULL;
+    if (!record)
+        return EXIT_FAILURE;
+    if (!cli_has(cli, FLAG_DISMISS))
+        return finish(cli, record, error);
+    if (!journal_dismiss(json_text(record, "id"), error))
+        return EXIT_FAILURE;
+    print_line(stderr, "%s is left as it is.", json_text(record, "name"));
+    return EXIT_SUCCESS;
+}

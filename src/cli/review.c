@@ -1,0 +1,225 @@
+#include "cli/review.h"
+
+#include "apply/proposal.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "cli/print.h"
+#include "planner/report.h"
+
+#include <string.h>
+
+enum { REPORT_WIDTH = 80, CHANGE_INDENT = 4, LABEL_WIDTH = 18 };
+
+static Plan *await_plan(Cli *cli, Proposal *proposal, const cJSON *intent, GError **error)
+{
+    session_fact(cli->session, FACT_IDENTITY);
+    proposal_set_intent(proposal, intent);
+    while (!proposal_error(proposal) && !(proposal_plan(proposal) && proposal_plan(proposal)->is_final))
+        g_main_context_iteration(NULL, TRUE);
+    if (proposal_error(proposal)) {
+        g_propagate_error(error, g_error_copy(proposal_error(proposal)));
+        return NULL;
+    }
+    g_autoptr(Plan) plan = proposal_take_plan(proposal);
+    g_autoptr(GError) unverified = NULL;
+    if (cli_read(cli, FACT_IDENTITY, &unverified))
+        return g_steal_pointer(&plan);
+    /* A launch has no target whose read would have failed the same way. */
+    if (unverified->domain == AWS_ERROR &&
+        (unverified->code == AWS_ERROR_CREDENTIALS || unverified->code == AWS_ERROR_CONFIG)) {
+        g_propagate_error(error, g_steal_pointer(&unverified));
+        return NULL;
+    }
+    notice_add(plan->warnings, "account-unverified", "", "The account could not be verified: %s", unverified->message);
+    return g_steal_pointer(&plan);
+}
+
+Plan *review_plan(Cli *cli, const cJSON *intent, GError **error)
+{
+    g_autoptr(Proposal) proposal = proposal_new(cli->session, NULL, NULL);
+    return await_plan(cli, proposal, intent, error);
+}
+
+static void take_assignments(const Cli *cli, const Field *root, const cJSON *live, cJSON *edits, cJSON *errors)
+{
+    for (guint i = 0; i < cli->line.flags->len; i++) {
+        GivenFlag flag = g_array_index(cli->line.flags, GivenFlag, i);
+        g_autoptr(GError) fault = NULL;
+        if (flag.id == FLAG_SET)
+            spec_assign(root, edits, live, flag.value, &fault);
+        else if (flag.id == FLAG_UNSET)
+            spec_set(root, edits, live, flag.value, cJSON_CreateNull(), &fault);
+        if (!fault)
+            continue;
+        g_autofree char *path = g_strndup(flag.value, strcspn(flag.value, "="));
+        notice_add(errors, "bad-edit", path, "%s", fault->message);
+    }
+}
+
+static bool check_target(const Cli *cli, const char *target, GError **error)
+{
+    if (!target == !cli_has(cli, FLAG_NEW))
+        return error_set(error, "%s needs either the ID of a resource or --new", cli->command->name);
+    if (!target && cli_has(cli, FLAG_COPY))
+        return error_set(error, "--copy needs the ID of the cluster to copy, in place of --new");
+    SpecKind kind;
+    return !target || spec_kind_of(target, &kind, error);
+}
+
+Plan *review_plan_edits(Cli *cli, GError **error)
+{
+    const char *target = cli_argument(cli, 0), *file = cli_value(cli, FLAG_FILE);
+    if (!check_target(cli, target, error))
+        return NULL;
+    const Field *root = spec_root_of(target);
+    g_autoptr(cJSON) errors = cJSON_CreateArray();
+    g_autoptr(cJSON) warnings = cJSON_CreateArray();
+    g_autoptr(cJSON) intent = json_new_object("target", json_new_string(target), NULL);
+    cJSON *edits =
+        json_set(intent, "edits", file ? spec_read_file(root, file, errors, warnings) : cJSON_CreateObject());
+    if (cli_has(cli, FLAG_COPY))
+        json_set_path(intent, "action.name", json_new_string("copy"));
+    if (cli_has(cli, FLAG_RERUN_STEPS))
+        json_set(intent, "rerun_steps", cJSON_CreateTrue());
+
+    session_fact(cli->session, FACT_IDENTITY);
+    const cJSON *live = target ? cli_read(cli, target, error) : NULL;
+    if (target && !live)
+        return NULL;
+    take_assignments(cli, root, live, edits, errors);
+    g_autoptr(Proposal) proposal = proposal_new(cli->session, NULL, NULL);
+    proposal_set_notices(proposal, errors, warnings, file != NULL);
+    return await_plan(cli, proposal, intent, error);
+}
+
+static bool check_place(const cJSON *saved, const char *key, const char *here, GError **error)
+{
+    const char *there = json_string(saved, key);
+    return text_equal(there, here) ||
+           error_set(error, "the plan is for %s %s, and this session is in %s: nothing was sent", key,
+                     there ? there : "(unknown)", here);
+}
+
+Plan *review_plan_again(Cli *cli, const cJSON *saved, GError **error)
+{
+    if (!cli_read(cli, FACT_IDENTITY, error) || !check_place(saved, "account", session_account(cli->session), error) ||
+        !check_place(saved, "region", aws_client_region(session_client(cli->session)), error))
+        return NULL;
+    g_autoptr(cJSON) intent = cJSON_CreateObject();
+    json_each (member, saved)
+        if (text_is_any(member->string, "target", "edits", "action", "rerun_steps") && !cJSON_IsNull(member))
+            json_set(intent, member->string, json_copy(member));
+    return review_plan(cli, intent, error);
+}
+
+cJSON *review_to_json(const Cli *cli, const Plan *plan)
+{
+    return plan_to_json(plan, session_account(cli->session), aws_client_region(session_client(cli->session)));
+}
+
+static Ink impact_ink(Impact impact)
+{
+    return impact <= IMPACT_CREATE ? INK_GREEN : impact == IMPACT_DISRUPTIVE ? INK_YELLOW : INK_RED;
+}
+
+static void print_margin(FILE *stream, int column, Ink ink, const char *text)
+{
+    int width = print_width(stream) ? MIN(print_width(stream), REPORT_WIDTH) : REPORT_WIDTH;
+    fprintf(stream, "%*s", MAX(width - 1 - column - text_width(text), 2), "");
+    print_span(stream, ink, text);
+    fputc('\n', stream);
+}
+
+static void print_part(FILE *stream, const ReportLine *line)
+{
+    int column = print_span(stream, impact_ink(line->impact), line->sign);
+    column += print_span(stream, INK_PLAIN, " ");
+    column += print_span(stream, INK_BOLD, line->text);
+    print_margin(stream, column, impact_ink(line->impact), report_impact_label(line->impact));
+}
+
+static void print_change(FILE *stream, const ReportLine *line)
+{
+    int column = fprintf(stream, "%*s", CHANGE_INDENT, "");
+    if (line->text && *line->text) {
+        column += print_span(stream, INK_PLAIN, line->text);
+        column += fprintf(stream, "%*s", MAX(CHANGE_INDENT + LABEL_WIDTH - column, 2), "");
+    }
+    if (line->before) {
+        column += print_span(stream, INK_RED, line->before);
+        column += print_span(stream, INK_PLAIN, " → ");
+    }
+    column += print_span(stream, INK_GREEN, line->after ? line->after : "");
+    if (line->aside)
+        print_margin(stream, column, INK_PLAIN, line->aside);
+    else
+        fputc('\n', stream);
+}
+
+static void print_report_line(FILE *stream, const ReportLine *line)
+{
+    switch (line->kind) {
+    case REPORT_PART:
+        print_part(stream, line);
+        break;
+    case REPORT_CHANGE:
+        print_change(stream, line);
+        break;
+    case REPORT_REASON:
+        print_rest(stream, fprintf(stream, "%*s", CHANGE_INDENT, ""), INK_DIM, line->text);
+        break;
+    case REPORT_WARNING:
+        print_labelled(stream, INK_YELLOW, "Warning: ", line->text);
+        break;
+    case REPORT_ERROR:
+        print_labelled(stream, INK_RED, "Error: ", line->text);
+        break;
+    }
+}
+
+static void print_heading(const Cli *cli, const Plan *plan, FILE *stream)
+{
+    const AwsClient *client = session_client(cli->session);
+    const char *target = json_string(plan->intent, "target");
+    const char *parts[] = {
+        text_equal(plan->name, target) ? NULL : plan->name,
+        target ? target : "new cluster",
+        session_is_demo(cli->session) ? "DEMO" : aws_client_profile(client),
+        session_account(cli->session),
+        aws_client_region(client),
+    };
+    g_autoptr(GString) heading = g_string_new("Plan");
+    for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
+        if (parts[i] && *parts[i])
+            g_string_append_printf(heading, " · %s", parts[i]);
+    print_rest(stream, 0, INK_BOLD, heading->str);
+}
+
+void review_print(const Cli *cli, const Plan *plan, FILE *stream)
+{
+    print_heading(cli, plan, stream);
+    g_autoptr(GPtrArray) lines = report_lines(plan);
+    for (guint i = 0; i < lines->len; i++) {
+        const ReportLine *line = lines->pdata[i], *above = i ? lines->pdata[i - 1] : NULL;
+        if (!above || (above->kind >= REPORT_WARNING) != (line->kind >= REPORT_WARNING))
+            fputc('\n', stream);
+        print_report_line(stream, line);
+    }
+    g_autofree char *summary = report_summary(plan);
+    fputc('\n', stream);
+    print_rest(stream, 0, INK_BOLD, plan->impact == IMPACT_REFUSED ? "The plan is refused." : summary);
+}
+
+int review_report(const Cli *cli, const Plan *plan)
+{
+    bool refused = plan->impact == IMPACT_REFUSED;
+    if (cli_has(cli, FLAG_JSON)) {
+        g_autoptr(cJSON) json = review_to_json(cli, plan);
+        cli_print_json(json);
+    } else {
+        review_print(cli, plan, refused ? stderr : stdout);
+    }
+    if (refused)
+        return EXIT_FAILURE;
+    return cli_has(cli, FLAG_DETAILED_EXITCODE) && plan->impact != IMPACT_NONE ? EXIT_CHANGES : EXIT_SUCCESS;
+}

@@ -1,0 +1,47 @@
+#include "cli/unfinished.h"
+
+#include "base/text.h"
+#include "cli/print.h"
+#include "state/journal.h"
+
+static char *resume_command(const cJSON *record)
+{
+    g_autofree char *profile = text_shell_word(json_text(record, "profile"));
+    g_autofree char *region = text_shell_word(json_text(record, "region"));
+    GString *command = g_string_new(NULL);
+    g_string_printf(command, "emrald resume %s --region %s", json_text(record, "id"), region);
+    /* Naming even the default profile would turn off the keys in the environment. */
+    if (!text_is_any(json_text(record, "profile"), "", "default"))
+        g_string_append_printf(command, " --profile %s", profile);
+    return g_string_free(command, FALSE);
+}
+
+static void announce(const cJSON *record)
+{
+    const char *target = json_string(record, "plan.target");
+    g_autofree char *what = g_strdup_printf("%s (%s). %s", json_text(record, "name"), target ? target : "a launch",
+                                            json_text(record, "leaves"));
+    print_labelled(stderr, INK_YELLOW, "Unfinished: ", what);
+    if (json_true(record, "can_resume")) {
+        g_autofree char *command = resume_command(record);
+        print_span(stderr, INK_PLAIN, "  To finish it: ");
+        print_span(stderr, INK_PLAIN, command);
+    } else {
+        print_span(stderr, INK_PLAIN, "  Look for it in `emrald list clusters` before you launch again.");
+    }
+    g_autofree char *dismiss = g_strdup_printf("  To leave it:  emrald resume %s --dismiss", json_text(record, "id"));
+    fputc('\n', stderr);
+    print_span(stderr, INK_PLAIN, dismiss);
+    fputs("\n\n", stderr);
+}
+
+void unfinished_announce(const char *id)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(cJSON) records = journal_unfinished(NULL, NULL, &error);
+    if (error)
+        print_labelled(stderr, INK_YELLOW, "Warning: ", error->message);
+    json_each (record, records)
+        if (!id || json_is(record, "id", id))
+            announce(record);
+}

@@ -1,0 +1,5 @@
+/* Telling the operator of applies that stopped part way. */
+#pragma once
+
+/* On standard error: the apply `id`, or all of them for NULL, each with the command that finishes it. */
+void unfinished_announce(const char *id);
