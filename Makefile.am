@@ -18,12 +18,23 @@ unit_tests_LDADD = $(LDADD) $(CMOCKA_LIBS)
 
 # Files under share/ that are compiled in.
 embedded =
-EXTRA_DIST = LICENSE scripts/embed $(embedded)
+EXTRA_DIST = $(embedded) LICENSE pyproject.toml .clang-format .clang-tidy docs packaging scripts \
+	tests/acceptance tests/e2e tests/requirements.txt
 CLEANFILES = embedded-files.c
 nodist_libemrald_a_SOURCES = embedded-files.c
 
 embedded-files.c: scripts/embed $(embedded) Makefile
 	$(AM_V_GEN)(cd $(srcdir) && $(SHELL) scripts/embed $(embedded)) >$@.tmp && mv $@.tmp $@
+
+dist-hook:
+	find $(distdir) -name __pycache__ -prune -exec rm -rf {} +
+
+install-data-local:
+	$(MKDIR_P) '$(DESTDIR)$(docdir)'
+	$(INSTALL_DATA) $(srcdir)/docs/*.md '$(DESTDIR)$(docdir)'
+
+uninstall-local:
+	cd $(srcdir)/docs && for page in *.md; do rm -f '$(DESTDIR)$(docdir)'/"$$page"; done
 
 include src/base/local.mk
 include src/aws/local.mk

@@ -1,4 +1,4 @@
-/* What EMR and the seed need of the demo's EC2. The account owns what these return. */
+/* What the parts of the demo's EC2 share, also with EMR and the seed. The account owns what these return. */
 #pragma once
 
 #include "demo/call.h"
@@ -7,6 +7,12 @@
  * volume and its `_Device`; the first is the root. */
 cJSON *demo_instance_launch(DemoAccount *account, const cJSON *asked, const cJSON *volumes);
 void demo_instance_terminate(DemoAccount *account, cJSON *instance);
+void demo_instance_set_type(const DemoAccount *account, cJSON *instance, const char *name);
+void demo_instance_set_groups(const DemoAccount *account, cJSON *instance, const cJSON *ids);
+/* Its one network interface. */
+cJSON *demo_instance_interface(const cJSON *instance);
+/* Refuses the call because of the instance's state, and returns false. */
+bool demo_instance_refuse_state(DemoCall *call, const cJSON *instance);
 
 /* Attached to `instance`, unless that is NULL. */
 cJSON *demo_volume_create(DemoAccount *account, const cJSON *asked, cJSON *instance);

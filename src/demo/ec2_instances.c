@@ -1,4 +1,4 @@
-/* The life of an instance, and its attributes. */
+/* The life of an instance: launch, stop, start and end, and the settings that take a moment to apply. */
 #include "demo/ec2.h"
 
 #include "base/text.h"
@@ -11,13 +11,13 @@ static bool is_in(const cJSON *instance, const char *state)
     return json_is(instance, "State.Name", state);
 }
 
-static bool wrong_state(DemoCall *call, const cJSON *instance)
+bool demo_instance_refuse_state(DemoCall *call, const cJSON *instance)
 {
     return demo_refuse(call, "IncorrectInstanceState", "The instance '%s' is %s, which does not allow this.",
                        json_text(instance, "InstanceId"), json_text(instance, "State.Name"));
 }
 
-static void set_type(const DemoAccount *account, cJSON *instance, const char *name)
+void demo_instance_set_type(const DemoAccount *account, cJSON *instance, const char *name)
 {
     const cJSON *type = demo_instance_type(account, name);
     const char *architecture = json_text(json_first(json_get(type, "ProcessorInfo.SupportedArchitectures")), "");
@@ -28,17 +28,17 @@ static void set_type(const DemoAccount *account, cJSON *instance, const char *na
     demo_set_text(instance, "InstanceType", name);
 }
 
-static cJSON *primary_interface(const cJSON *instance)
+cJSON *demo_instance_interface(const cJSON *instance)
 {
     return json_first(json_member(instance, "NetworkInterfaces"));
 }
 
-static void set_groups(const DemoAccount *account, cJSON *instance, const cJSON *ids)
+void demo_instance_set_groups(const DemoAccount *account, cJSON *instance, const cJSON *ids)
 {
     cJSON *groups = json_set(instance, "SecurityGroups", cJSON_CreateArray());
     json_each (id, ids)
         json_append(groups, json_copy(demo_find(account, "sg-", json_text(id, ""))));
-    json_set(primary_interface(instance), "Groups", json_copy(groups));
+    json_set(demo_instance_interface(instance), "Groups", json_copy(groups));
 }
 
 static void count_addresses(cJSON *subnet, int more)
@@ -73,7 +73,7 @@ static void join_subnet(DemoAccount *account, cJSON *instance)
     demo_set_format(instance, "PrivateIpAddress", "%s.%s.%d.%d", octets[0], octets[1], third, host % 256);
     demo_set_format(instance, "PrivateDnsName", "ip-%s-%s-%d-%d.ec2.internal", octets[0], octets[1], third, host % 256);
     g_autofree char *interface = demo_new_id(account, "eni-", NULL);
-    demo_set_text(primary_interface(instance), "NetworkInterfaceId", interface);
+    demo_set_text(demo_instance_interface(instance), "NetworkInterfaceId", interface);
     set_public_address(account, instance);
 }
 
@@ -83,8 +83,8 @@ cJSON *demo_instance_launch(DemoAccount *account, const cJSON *asked, const cJSO
     cJSON *instance = demo_fill_as(account, json_copy(asked), "Instances");
     demo_set_text(instance, "InstanceId", id);
     demo_set_number(instance, "LaunchTime", account->now);
-    set_type(account, instance, json_text(asked, "InstanceType"));
-    set_groups(account, instance, json_member(asked, "_Groups"));
+    demo_instance_set_type(account, instance, json_text(asked, "InstanceType"));
+    demo_instance_set_groups(account, instance, json_member(asked, "_Groups"));
     join_subnet(account, instance);
     json_each (volume, volumes)
         demo_volume_create(account, volume, instance);
@@ -160,7 +160,7 @@ static bool can_stop(DemoCall *call, const cJSON *instance)
     if (json_is(instance, "InstanceLifecycle", "spot"))
         return demo_refuse(call, "UnsupportedOperation",
                            "The Spot Instance '%s' belongs to a one-time request, and cannot be stopped.", id);
-    return !(is_in(instance, "pending") || is_in(instance, "terminated")) || wrong_state(call, instance);
+    return !(is_in(instance, "pending") || is_in(instance, "terminated")) || demo_instance_refuse_state(call, instance);
 }
 
 static void stop(DemoCall *call, cJSON *instance, cJSON *row)
@@ -179,7 +179,7 @@ static bool can_start(DemoCall *call, const cJSON *instance)
 {
     const char *type = json_text(instance, "InstanceType");
     if (is_in(instance, "stopping") || is_in(instance, "terminated"))
-        return wrong_state(call, instance);
+        return demo_instance_refuse_state(call, instance);
     return !demo_is_sold_out(call->account, type) ||
            demo_refuse(call, "InsufficientInstanceCapacity", "There is not enough %s capacity in %s.", type,
                        json_text(instance, "Placement.AvailabilityZone"));
@@ -198,7 +198,7 @@ static bool start_instances(DemoCall *call)
 
 static bool is_running(DemoCall *call, const cJSON *instance)
 {
-    return is_in(instance, "running") || wrong_state(call, instance);
+    return is_in(instance, "running") || demo_instance_refuse_state(call, instance);
 }
 
 static bool reboot_instances(DemoCall *call)
@@ -208,7 +208,7 @@ static bool reboot_instances(DemoCall *call)
 
 static bool is_alive(DemoCall *call, const cJSON *instance)
 {
-    return !is_in(instance, "terminated") || wrong_state(call, instance);
+    return !is_in(instance, "terminated") || demo_instance_refuse_state(call, instance);
 }
 
 static void finish_settings(G_GNUC_UNUSED DemoAccount *account, cJSON *instance)
@@ -231,14 +231,10 @@ static bool monitor_instances(DemoCall *call)
     return act_on_each(call, is_alive, switch_monitoring, "InstanceMonitorings");
 }
 
-static cJSON *named_instance(DemoCall *call)
-{
-    return demo_ec2_named(call, "Instances", json_text(call->params, "InstanceId"));
-}
-
 static bool modify_metadata_options(DemoCall *call)
 {
-    cJSON *instance = named_instance(call), *options = json_member(instance, "MetadataOptions");
+    cJSON *instance = demo_ec2_named(call, "Instances", json_text(call->params, "InstanceId")),
+          *options = json_member(instance, "MetadataOptions");
     if (!instance || !is_alive(call, instance) ||
         !demo_check_range(call, call->params, "HttpPutResponseHopLimit", 1, 64))
         return false;
@@ -251,99 +247,6 @@ static bool modify_metadata_options(DemoCall *call)
     return true;
 }
 
-static bool describe_attribute(DemoCall *call)
-{
-    const cJSON *instance = named_instance(call);
-    if (!instance)
-        return false;
-    g_autofree char *name = g_strdup(json_text(call->params, "Attribute"));
-    name[0] = g_ascii_toupper(name[0]);
-    json_set(call->reply, name, json_new_object("Value", json_copy(json_member(instance, name)), NULL));
-    demo_copy(call->reply, instance, "InstanceId");
-    return true;
-}
-
-static bool change_type(DemoCall *call, cJSON *instance, const char *name)
-{
-    const cJSON *type = demo_instance_type(call->account, name);
-    const char *architecture = json_text(instance, "Architecture");
-    if (!type)
-        return demo_refuse(call, "InvalidInstanceAttributeValue", "The instance type '%s' does not exist.", name);
-    if (!demo_holds(json_get(type, "ProcessorInfo.SupportedArchitectures"), architecture))
-        return demo_refuse(call, "InvalidInstanceAttributeValue", "'%s' is not a valid instance type for %s.", name,
-                           architecture);
-    set_type(call->account, instance, name);
-    return true;
-}
-
-static bool change_groups(DemoCall *call, cJSON *instance, const cJSON *ids)
-{
-    json_each (id, ids) {
-        const cJSON *group = demo_ec2_named(call, "SecurityGroups", json_text(id, ""));
-        if (!group)
-            return false;
-        if (!json_is(group, "VpcId", json_text(instance, "VpcId")))
-            return demo_refuse(call, "InvalidGroup.NotFound", "The security group '%s' is in another network.",
-                               json_text(id, ""));
-    }
-    set_groups(call->account, instance, ids);
-    return true;
-}
-
-static bool change_mappings(DemoCall *call, const cJSON *instance, const cJSON *asked)
-{
-    const cJSON *mappings = json_member(instance, "BlockDeviceMappings");
-    json_each (one, asked)
-        if (!json_find(mappings, "DeviceName", json_text(one, "DeviceName")))
-            return demo_refuse(call, "InvalidInstanceAttributeValue", "No device is currently mapped at %s",
-                               json_text(one, "DeviceName"));
-    json_each (one, asked) {
-        cJSON *mapping = json_find(mappings, "DeviceName", json_text(one, "DeviceName"));
-        const cJSON *volume = demo_find(call->account, "vol-", json_string(mapping, "Ebs.VolumeId"));
-        bool deletes = !cJSON_IsFalse(json_get(one, "Ebs.DeleteOnTermination"));
-        demo_set_flag(mapping, "Ebs.DeleteOnTermination", deletes);
-        demo_set_flag(json_first(json_member(volume, "Attachments")), "DeleteOnTermination", deletes);
-    }
-    return true;
-}
-
-/* Besides its subject's id, a call has one member: the attribute. */
-static bool change_attribute(DemoCall *call, cJSON *instance)
-{
-    if (cJSON_GetArraySize(call->params) - (json_member(call->params, "DryRun") != NULL) != 2)
-        return demo_refuse(call, "InvalidParameterCombination", "Exactly one attribute must be given.");
-    const cJSON *attribute = json_first(call->params)->next;
-    const char *name = attribute->string;
-    if (text_is_any(name, "InstanceType", "EbsOptimized") && !is_in(instance, "stopped"))
-        return wrong_state(call, instance);
-    if (g_str_equal(name, "DisableApiTermination") && json_is(instance, "InstanceLifecycle", "spot"))
-        return demo_refuse(call, "UnsupportedOperation", "A Spot Instance cannot be protected from termination.");
-    if (g_str_equal(name, "InstanceType"))
-        return change_type(call, instance, json_text(attribute, "Value"));
-    if (g_str_equal(name, "Groups"))
-        return change_groups(call, instance, attribute);
-    if (g_str_equal(name, "BlockDeviceMappings"))
-        return change_mappings(call, instance, attribute);
-    json_set(instance, name, json_copy(json_member(attribute, "Value")));
-    demo_copy(primary_interface(instance), instance, "SourceDestCheck");
-    return true;
-}
-
-static bool modify_instance_attribute(DemoCall *call)
-{
-    cJSON *instance = named_instance(call);
-    return instance && is_alive(call, instance) && change_attribute(call, instance);
-}
-
-static bool modify_interface_attribute(DemoCall *call)
-{
-    const char *id = json_text(call->params, "NetworkInterfaceId");
-    json_each (instance, demo_list(call->account, "Instances"))
-        if (json_is(primary_interface(instance), "NetworkInterfaceId", id))
-            return change_attribute(call, instance);
-    return demo_refuse(call, "InvalidNetworkInterfaceID.NotFound", "The ID '%s' does not exist", id);
-}
-
 const DemoHandler demo_instance_handlers[] = {
     {"StopInstances", stop_instances},
     {"StartInstances", start_instances},
@@ -351,8 +254,5 @@ const DemoHandler demo_instance_handlers[] = {
     {"MonitorInstances", monitor_instances},
     {"UnmonitorInstances", monitor_instances},
     {"ModifyInstanceMetadataOptions", modify_metadata_options},
-    {"DescribeInstanceAttribute", describe_attribute},
-    {"ModifyInstanceAttribute", modify_instance_attribute},
-    {"ModifyNetworkInterfaceAttribute", modify_interface_attribute},
     {0},
 };

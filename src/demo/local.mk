@@ -8,6 +8,7 @@ libemrald_a_SOURCES += \
 	src/demo/demo.c \
 	src/demo/demo.h \
 	src/demo/ec2.h \
+	src/demo/ec2_attributes.c \
 	src/demo/ec2_instances.c \
 	src/demo/ec2_lists.c \
 	src/demo/ec2_volumes.c \
