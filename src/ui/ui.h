@@ -8,5 +8,8 @@ typedef struct {
     const char *theme;   /* from the command line, or NULL */
 } UiOptions;
 
+/* Every named action, for the man page: [{"keys": "Down j", "action": "down", "help": "…"}]. The caller frees it. */
+cJSON *ui_describe_keys(void);
+
 /* Takes `session`, and returns when the operator leaves. On an error the terminal is as it was. */
 bool ui_run(Session *session, const UiOptions *options, GError **error);

@@ -1,0 +1,206 @@
+#include "ui/action.h"
+
+#include <string.h>
+
+#include "base/error.h"
+#include "base/text.h"
+#include "ui/app.h"
+#include "ui/ui.h"
+
+enum { MAX_TABLES = 64 };
+
+static const Action *tables[MAX_TABLES + 1];
+
+void action_register(const Action *table)
+{
+    size_t count = 0;
+    while (tables[count])
+        count++;
+    g_assert(count < MAX_TABLES);
+    tables[count] = table;
+}
+
+static const Action *find_named(const char *name)
+{
+    for (const Action **table = tables; *table; table++)
+        for (const Action *action = *table; action->run; action++)
+            if (text_equal(action->name, name))
+                return action;
+    return NULL;
+}
+
+static void offer(GPtrArray *offered, View *view, const Action *table, bool is_own)
+{
+    bool is_typing = view_editor(view);
+    for (const Action *action = table; action && action->run; action++) {
+        bool fits = (is_own || !view->type->is_dialog) && is_typing == ((action->flags & ACTION_TYPING) != 0);
+        if ((fits || (action->flags & ACTION_ALWAYS)) && (!action->when || action->when(view)))
+            g_ptr_array_add(offered, (gpointer)action);
+    }
+}
+
+GPtrArray *action_list(View *view)
+{
+    const ViewType *type = view->type;
+    GPtrArray *offered = g_ptr_array_new();
+    offer(offered, view, type->more_actions ? type->more_actions(view) : NULL, true);
+    offer(offered, view, type->actions, true);
+    offer(offered, view, type->browses ? resource_actions : NULL, false);
+    offer(offered, view, staging_actions, false);
+    offer(offered, view, type->browses ? browsing_actions : NULL, false);
+    offer(offered, view, general_actions, false);
+    offer(offered, view, movement_actions, false);
+    return offered;
+}
+
+static GStrv split_keys(const char *keys)
+{
+    g_autofree char *trimmed = g_strstrip(g_strdup(keys ? keys : ""));
+    return g_strsplit(trimmed, " ", -1);
+}
+
+static const char *remapped_keys(const App *app, const Action *action)
+{
+    return action->name ? g_hash_table_lookup(settings_keys(session_all_settings(app->session)), action->name) : NULL;
+}
+
+static bool has_key(const char *keys, const char *name)
+{
+    g_auto(GStrv) names = split_keys(keys);
+    return *name && text_in(name, (const char *const *)names);
+}
+
+GStrv action_keys(const App *app, const Action *action)
+{
+    const char *remapped = remapped_keys(app, action);
+    return split_keys(remapped ? remapped : action->keys);
+}
+
+char *action_key(const App *app, const Action *action)
+{
+    g_auto(GStrv) keys = action_keys(app, action);
+    return keys[0] ? g_strdup(keys[0]) : g_strconcat(":", action->name, NULL);
+}
+
+char *action_key_named(const App *app, const char *name)
+{
+    return action_key(app, find_named(name));
+}
+
+const char *action_refusal(const App *app, const Action *action)
+{
+    return action->flags & ACTION_WRITES ? session_read_only_reason(app->session) : NULL;
+}
+
+void action_run(View *view, const Action *action)
+{
+    const char *refusal = action_refusal(view->app, action);
+    if (refusal)
+        app_say(view->app, STYLE_WARNING, "Read-only, so \"%s\" is off: %s", action->name, refusal);
+    else
+        action->run(view);
+}
+
+/* A key that the user gave to an action is taken from whichever had it before. */
+static const Action *find_keyed(View *view, const Key *key)
+{
+    g_autoptr(GPtrArray) offered = action_list(view);
+    const Action *found = NULL;
+    for (guint i = 0; i < offered->len; i++) {
+        const Action *action = offered->pdata[i];
+        const char *remapped = remapped_keys(view->app, action);
+        if (remapped && has_key(remapped, key->name))
+            return action;
+        if (!found && !remapped && has_key(action->keys, key->name))
+            found = action;
+    }
+    return found;
+}
+
+static bool type_into(View *view, Editor *editor, const Key *key)
+{
+    gsize length = editor->text->len;
+    if (!editor_key(editor, key))
+        return false;
+    if (view->type->edited && (key->text || editor->text->len != length))
+        view->type->edited(view);
+    return true;
+}
+
+static void click(View *view, const Key *key)
+{
+    int before = view->cursor->index;
+    bool is_locked = view_editor(view) && view->cursor == &view->page.cursor;
+    if (is_locked || !cursor_click(view->cursor, key->y) || view->cursor->index != before)
+        return;
+    const Action *action = find_keyed(view, &(Key){"Enter"});
+    if (action)
+        action_run(view, action);
+}
+
+void action_dispatch(View *view, const Key *key)
+{
+    const Action *action = find_keyed(view, key);
+    Editor *editor = view_editor(view);
+    bool is_for_editor = editor && !(action && (action->flags & ACTION_TYPING));
+    if (is_for_editor && type_into(view, editor, key))
+        return;
+    if (action)
+        action_run(view, action);
+    else if (g_str_equal(key->name, "Click"))
+        click(view, key);
+    else if (key->text && !*key->name)
+        app_say(view->app, STYLE_DIM, "Pasted text is taken only where you can type.");
+}
+
+static bool refuse_name(const char *name, GError **error)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const Action **table = tables; *table; table++)
+        for (const Action *action = *table; action->run; action++)
+            if (action->name)
+                g_ptr_array_add(names, (gpointer)action->name);
+    g_ptr_array_add(names, NULL);
+    return error_set(error, "keys: there is no action \"%s\"; the nearest is \"%s\"", name,
+                     text_nearest(name, (const char *const *)names->pdata));
+}
+
+static bool check_keys(const Action *action, const char *keys, GError **error)
+{
+    g_auto(GStrv) names = split_keys(keys);
+    for (char **name = names; *name; name++) {
+        if (**name && !key_name_is_known(*name))
+            return error_set(error,
+                             "keys: %s has the unknown key \"%s\"; keys are written as x, X, Ctrl-x, Enter or PgUp",
+                             action->name, *name);
+        if ((action->flags & ACTION_WRITES) && g_utf8_strlen(*name, -1) > 1)
+            return error_set(error, "keys: %s changes things in AWS, so it takes a plain character and not %s",
+                             action->name, *name);
+    }
+    return true;
+}
+
+bool action_check_remapping(GHashTable *remapping, GError **error)
+{
+    GHashTableIter entries;
+    gpointer name = NULL, keys = NULL;
+    g_hash_table_iter_init(&entries, remapping);
+    while (g_hash_table_iter_next(&entries, &name, &keys)) {
+        const Action *action = find_named(name);
+        if (action ? !check_keys(action, keys, error) : !refuse_name(name, error))
+            return false;
+    }
+    return true;
+}
+
+cJSON *ui_describe_keys(void)
+{
+    cJSON *rows = cJSON_CreateArray();
+    for (const Action **table = tables; *table; table++)
+        for (const Action *action = *table; action->run; action++)
+            if (action->name)
+                json_append(rows, json_new_object("keys", cJSON_CreateString(action->keys ? action->keys : ""),
+                                                  "action", cJSON_CreateString(action->name), "help",
+                                                  cJSON_CreateString(action->help), NULL));
+    return rows;
+}

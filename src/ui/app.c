@@ -1,0 +1,271 @@
+#include "ui/app.h"
+
+#include <glib-unix.h>
+#include <signal.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "spec/spec.h"
+#include "ui/frame.h"
+#include "ui/job.h"
+#include "ui/ui.h"
+#include "ui/views/views.h"
+#include "ui/widgets/prompt.h"
+
+enum { BUSY_TICK_MS = 500, IDLE_TICK_MS = 2500 };
+
+void app_say(App *app, Style style, const char *format, ...)
+{
+    va_list args;
+    va_start(args, format);
+    g_array_set_size(app->message, 0);
+    line_take(app->message, style, g_strdup_vprintf(format, args));
+    va_end(args);
+    app_redraw(app);
+}
+
+void app_complain(App *app, const GError *error)
+{
+    if (error)
+        app_say(app, STYLE_DANGER, "%s", error->message);
+}
+
+View *app_top(const App *app)
+{
+    return app->views->pdata[app->views->len - 1];
+}
+
+void app_close(View *view)
+{
+    if (g_ptr_array_remove(view->app->views, view))
+        g_ptr_array_add(view->app->closed_views, view);
+    app_redraw(view->app);
+}
+
+void app_close_to_browser(App *app)
+{
+    while (!app_top(app)->type->browses)
+        app_close(app_top(app));
+}
+
+static bool load_theme(const App *app, const Session *session, GError **error)
+{
+    const ProfileSettings *settings = session_settings(session);
+    Theme theme = {0};
+    if (!theme_load(&theme, app->theme ? app->theme : settings->theme, terminal_colours(), error))
+        return false;
+    if (settings->header_colour && !theme_colour_header(&theme, settings->header_colour, terminal_colours(), error))
+        return false;
+    canvas_use_theme(&theme);
+    return true;
+}
+
+static void answer_mfa(Reply *reply)
+{
+    aws_client_answer_mfa(session_client(reply->app->session), reply->text);
+}
+
+static void ask_for_mfa(const char *serial, gpointer data)
+{
+    App *app = data;
+    g_autofree char *text = g_strdup_printf("Type the code from %s.", serial);
+    if (app->is_leaving)
+        aws_client_answer_mfa(session_client(app->session), NULL);
+    else
+        prompt_open(app_top(app), &(Prompt){.title = "Sign in with MFA",
+                                            .text = text,
+                                            .verb = "sign in",
+                                            .answer = answer_mfa,
+                                            .hears_cancel = true});
+}
+
+static void on_fact(G_GNUC_UNUSED const char *key, gpointer data)
+{
+    App *app = data;
+    if (!app->has_offered && session_account(app->session)) {
+        app->has_offered = true;
+        stage_load_drafts(app->stage);
+        pending_offer(app);
+    }
+    app_redraw(app);
+}
+
+static void enter_session(App *app, Session *session)
+{
+    app->session = session;
+    app->stage = stage_new(app);
+    app->has_offered = false;
+    session_watch(session, on_fact, app);
+    aws_client_set_mfa_prompt(session_client(session), ask_for_mfa, app);
+    lists_open(app);
+}
+
+static void leave_session(App *app)
+{
+    while (app->views->len)
+        app_close(app_top(app));
+    g_ptr_array_set_size(app->closed_views, 0);
+    g_ptr_array_set_size(app->jobs, 0);
+    g_clear_pointer(&app->stage, stage_free);
+    g_clear_pointer(&app->session, session_free);
+}
+
+bool app_switch(App *app, const char *profile, const char *region, GError **error)
+{
+    if (job_find_running(app, NULL))
+        return error_set(error, "a plan is still being applied in this account; switch once it has ended");
+    g_autoptr(Session) session = session_new_beside(app->session, profile, region, error);
+    if (!session || !load_theme(app, session, error))
+        return false;
+    app->next_session = g_steal_pointer(&session);
+    return true;
+}
+
+/* Does what could not be done from within a view's own code, then lays out the frame that the next key acts on. */
+static void settle(App *app)
+{
+    g_ptr_array_set_size(app->closed_views, 0);
+    if (app->next_session) {
+        leave_session(app);
+        enter_session(app, g_steal_pointer(&app->next_session));
+    }
+    if (!app->is_leaving)
+        frame_draw(app);
+    else if (!job_find_running(app, NULL))
+        g_main_loop_quit(app->loop);
+}
+
+static gboolean on_tick(gpointer data)
+{
+    App *app = data;
+    app->tick_source = 0;
+    view_refresh(frame_screen(app), false);
+    app_redraw(app);
+    return G_SOURCE_REMOVE;
+}
+
+static gboolean on_frame(gpointer data)
+{
+    App *app = data;
+    settle(app);
+    app->frame_source = 0;
+    if (app->is_leaving)
+        return G_SOURCE_REMOVE;
+    canvas_show();
+    bool is_busy = job_find_running(app, NULL) || frame_screen(app)->freshness.loading;
+    if (!app->tick_source)
+        app->tick_source = g_timeout_add(is_busy ? BUSY_TICK_MS : IDLE_TICK_MS, on_tick, app);
+    return G_SOURCE_REMOVE;
+}
+
+void app_redraw(gpointer data)
+{
+    App *app = data;
+    if (!app->frame_source)
+        app->frame_source = g_idle_add_full(G_PRIORITY_DEFAULT, on_frame, app, NULL);
+}
+
+void app_leave(App *app)
+{
+    if (app->is_leaving)
+        return;
+    app->is_leaving = true;
+    g_clear_handle_id(&app->input_source, g_source_remove);
+    g_clear_handle_id(&app->tick_source, g_source_remove);
+    terminal_close();
+    while (app->views->len > 1) {
+        View *view = app_top(app);
+        if (view->type->back)
+            view->type->back(view);
+        app_close(view);
+    }
+    app_redraw(app);
+}
+
+static gboolean on_input(int fd, GIOCondition condition, gpointer data)
+{
+    App *app = data;
+    int waiting = 0;
+    if ((condition & ~G_IO_IN) || ioctl(fd, FIONREAD, &waiting) != 0 || waiting == 0)
+        app_leave(app);
+    bool is_laid_out = !app->frame_source;
+    for (Key key; !app->is_leaving && terminal_read_key(&key); is_laid_out = false) {
+        /* A paste can be long, and what it types depends on no layout. */
+        if (!is_laid_out && *key.name)
+            settle(app);
+        if (*key.name)
+            g_array_set_size(app->message, 0);
+        session_note_activity(app->session);
+        app->key = key;
+        if (frame_fits() || g_str_equal(key.name, "q") || g_str_equal(key.name, "Ctrl-c"))
+            action_dispatch(app_top(app), &key);
+    }
+    app_redraw(app);
+    return G_SOURCE_CONTINUE;
+}
+
+static gboolean on_signal_to_leave(gpointer app)
+{
+    app_leave(app);
+    return G_SOURCE_CONTINUE;
+}
+
+static gboolean on_resize(gpointer data)
+{
+    App *app = data;
+    if (!app->is_leaving)
+        terminal_resize();
+    app_redraw(app);
+    return G_SOURCE_CONTINUE;
+}
+
+static void run_loop(App *app, Session *session, const char *open_id)
+{
+    app->loop = g_main_loop_new(NULL, FALSE);
+    app->views = g_ptr_array_new();
+    app->closed_views = g_ptr_array_new_with_free_func(view_free);
+    app->jobs = g_ptr_array_new_with_free_func(job_free);
+    app->message = line_new();
+    app->input_source = g_unix_fd_add(STDIN_FILENO, G_IO_IN | G_IO_HUP | G_IO_ERR | G_IO_NVAL, on_input, app);
+    enter_session(app, session);
+    if (open_id)
+        resource_open(app, open_id);
+    /* The first frame goes out before any source can do slow work, such as loading certificates. */
+    frame_draw(app);
+    canvas_show();
+    g_main_loop_run(app->loop);
+
+    leave_session(app);
+    g_clear_handle_id(&app->frame_source, g_source_remove);
+    line_free(app->message);
+    g_ptr_array_unref(app->jobs);
+    g_ptr_array_unref(app->closed_views);
+    g_ptr_array_unref(app->views);
+    g_main_loop_unref(app->loop);
+}
+
+bool ui_run(Session *session, const UiOptions *options, GError **error)
+{
+    g_autoptr(Session) owned = session;
+    SpecKind kind;
+    if (options->open_id && !spec_kind_of(options->open_id, &kind, error))
+        return false;
+    if (!action_check_remapping(settings_keys(session_all_settings(session)), error))
+        return false;
+    App app = {.theme = options->theme};
+    /* These come first, as curses handles each signal that it finds unclaimed. */
+    guint signals[] = {
+        g_unix_signal_add(SIGHUP, on_signal_to_leave, &app),
+        g_unix_signal_add(SIGINT, on_signal_to_leave, &app),
+        g_unix_signal_add(SIGTERM, on_signal_to_leave, &app),
+        g_unix_signal_add(SIGWINCH, on_resize, &app),
+    };
+    bool ready = terminal_open(session_settings(session)->mouse, error) && load_theme(&app, session, error);
+    if (ready)
+        run_loop(&app, g_steal_pointer(&owned), options->open_id);
+    terminal_close();
+    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++)
+        g_source_remove(signals[i]);
+    return ready;
+}

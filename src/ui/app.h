@@ -1,0 +1,40 @@
+/* The running UI: its session, its stack of views, and what outlives any one view. */
+#pragma once
+
+#include "ui/stage.h"
+#include "ui/view.h"
+
+struct App {
+    Session *session;
+    Stage *stage;
+    GPtrArray *views; /* the lists first, and the one that takes the keys last */
+    GPtrArray *jobs;  /* of Job: this session's applies */
+    Line *message;    /* shown until the next key */
+    Key key;          /* the one being acted on */
+    bool is_leaving;  /* the terminal has been given back, and the program ends with the last job */
+
+    /* The rest is app.c's own. */
+    GMainLoop *loop;
+    const char *theme;
+    Session *next_session;
+    GPtrArray *closed_views;
+    guint input_source, frame_source, tick_source;
+    bool has_offered;
+};
+
+/* Asks for a frame. It takes any callback's data, which must be the App. */
+void app_redraw(gpointer app);
+void app_say(App *app, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
+/* Says `error`, if there is one. */
+void app_complain(App *app, const GError *error);
+
+View *app_top(const App *app);
+/* Takes `view` off the stack. It is freed once the key or callback in hand has been dealt with. */
+void app_close(View *view);
+/* Closes every view above the nearest that browses. */
+void app_close_to_browser(App *app);
+
+/* See session_new_beside. Nothing of the old session is left on the screen or in memory. */
+bool app_switch(App *app, const char *profile, const char *region, GError **error);
+/* Gives the terminal back now, and exits when no plan is running. */
+void app_leave(App *app);

@@ -1,0 +1,23 @@
+/* A confirmed plan as it is applied. It belongs to the app, so it goes on when its screen or the terminal has gone. */
+#pragma once
+
+#include "apply/run.h"
+#include "ui/view.h"
+
+typedef struct {
+    App *app;
+    Run *run;
+    cJSON *intent;
+    cJSON *staged; /* what it was in the stage, or NULL */
+    char *name;
+    gint64 started_at, ended_at;
+    bool is_unstaged;
+    bool is_watched;
+} Job;
+
+/* `plan` has the operator's consent. Its staged edits leave the stage once it starts to send. */
+Job *job_start(App *app, const Plan *plan, bool is_staged);
+void job_free(gpointer job);
+
+/* The latest that is running for `target`, or for any target where that is NULL. */
+Job *job_find_running(const App *app, const char *target);

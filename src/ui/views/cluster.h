@@ -1,0 +1,31 @@
+/* A cluster's screen, as its tabs see it. */
+#pragma once
+
+#include "planner/plan.h"
+#include "ui/views/records.h"
+
+typedef struct {
+    View view;
+    char *id;
+    size_t tab;
+    Records records; /* for the tab in view */
+    cJSON *marked;   /* the ids that are marked in it */
+    cJSON *parts;    /* cluster_parts, while a tab that needs them is drawn */
+} Cluster;
+
+/* A tab either fills the view's page or draws for itself. `plan` has the live spec, and the spec as staged. */
+typedef struct {
+    const char *title;
+    void (*fill)(Page *page, View *view, const Plan *plan);
+    void (*draw)(Cluster *cluster, Rect rect, const Plan *plan);
+    const Action *actions;
+} ClusterTab;
+
+extern const ClusterTab overview_tab, hardware_tab, steps_tab, nodes_tab, network_tab, configuration_tab;
+
+/* Each group or fleet of `spec`, as {"id": its path, "role", "value": a copy of it}. The caller frees the array. */
+cJSON *cluster_parts(const cJSON *spec);
+/* "core", or "task burst". The caller frees it. */
+char *cluster_part_name(const cJSON *part);
+/* What is known so far of the fact `name` for this cluster, or NULL. */
+const cJSON *cluster_fact(const Cluster *cluster, const char *name);

@@ -1,0 +1,332 @@
+/* What the keys of a form do. Each value is staged as soon as it is accepted. */
+#include "ui/views/form.h"
+
+#include "base/text.h"
+#include "ui/app.h"
+#include "ui/views/views.h"
+
+char *form_slot_key(const Slot *slot)
+{
+    return slot->kind == SLOT_HEADING ? NULL : g_strconcat(slot->kind == SLOT_ADD ? "+" : "", slot->path, NULL);
+}
+
+const Slot *form_slot(const Form *form)
+{
+    for (guint i = 0; form->slots && i < form->slots->len; i++) {
+        g_autofree char *key = form_slot_key(form->slots->pdata[i]);
+        if (key && text_equal(key, page_selected(&form->view.page)))
+            return form->slots->pdata[i];
+    }
+    return NULL;
+}
+
+static const Plan *staged_plan(const Form *form)
+{
+    return stage_plan(form->view.app->stage, form->target);
+}
+
+static const cJSON *shown_value(const Form *form, const Slot *slot)
+{
+    return spec_value_at(spec_root(staged_plan(form)->kind), staged_plan(form)->desired, slot->path);
+}
+
+/* An entry's path has its name in it, so the form follows it when it is renamed. */
+static void follow_renaming(Form *form, const Slot *slot, const char *name)
+{
+    const Plan *plan = staged_plan(form);
+    const Field *root = spec_root(plan->kind), *list = *form->path ? spec_field_at(root, form->path, NULL) : root;
+    if (!text_equal(slot->field->key, list->identity) || spec_value_at(root, plan->desired, form->path))
+        return;
+    g_autofree char *list_path = slot_parent_path(root, form->path);
+    const cJSON *entries = spec_value_at(root, plan->desired, list_path);
+    const cJSON *entry = field_find_entry(list, entries, name);
+    if (entry) {
+        g_free(form->path);
+        form->path = spec_path_to_entry(list_path, list, entries, entry);
+    }
+}
+
+/* Takes `value`. */
+static bool stage_value(Form *form, cJSON *value, GError **error)
+{
+    const Slot *slot = form_slot(form);
+    g_autoptr(cJSON) intent = stage_intent(form->view.app->stage, form->target);
+    g_autofree char *name = g_strdup(cJSON_GetStringValue(value));
+    if (!slot_set(slot, staged_plan(form), intent, value, error))
+        return false;
+    stage_set(form->view.app->stage, intent);
+    follow_renaming(form, slot, name);
+    return true;
+}
+
+static void stage_or_complain(Form *form, cJSON *value)
+{
+    g_autoptr(GError) error = NULL;
+    stage_value(form, value, &error);
+    app_complain(form->view.app, error);
+}
+
+/* The intent with the typed text in it, or NULL with the reason in `fault`. The caller frees it. */
+static cJSON *typed_intent(Form *form)
+{
+    const Slot *slot = form_slot(form);
+    const char *text = form->editor->text->str;
+    g_autoptr(cJSON) intent = stage_intent(form->view.app->stage, form->target);
+    g_autoptr(GError) error = NULL;
+    if (slot && !g_str_equal(text, form->initial))
+        slot_set_text(slot, staged_plan(form), intent, text, &error);
+    g_free(form->fault);
+    form->fault = error ? g_strdup(error->message) : NULL;
+    return error ? NULL : g_steal_pointer(&intent);
+}
+
+static void try_text(View *view)
+{
+    Form *form = (Form *)view;
+    g_autoptr(cJSON) intent = typed_intent(form);
+    if (intent)
+        proposal_set_intent(form->trial, intent);
+}
+
+static void start_typing(Form *form, const Slot *slot)
+{
+    form->initial = slot->is_secret ? g_strdup("") : field_format(slot->field, shown_value(form, slot));
+    form->editor = editor_new(form->initial);
+    form->editor->hidden = slot->is_secret;
+    form->editor->replaces = slot->field->type != FIELD_WORDS && slot->field->type != FIELD_JSON;
+    form->trial = proposal_new(form->view.app->session, app_redraw, form->view.app);
+    try_text(&form->view);
+}
+
+static void stop_typing(View *view)
+{
+    Form *form = (Form *)view;
+    g_clear_pointer(&form->editor, editor_free);
+    g_clear_pointer(&form->initial, g_free);
+    g_clear_pointer(&form->fault, g_free);
+    g_clear_pointer(&form->trial, proposal_free);
+}
+
+/* Text that is no value stays in the editor. */
+static void accept_and_move(View *view, int steps)
+{
+    Form *form = (Form *)view;
+    g_autoptr(cJSON) intent = typed_intent(form);
+    if (!intent)
+        return;
+    stage_set(view->app->stage, intent);
+    g_autofree char *name = g_strstrip(g_strdup(form->editor->text->str));
+    if (form_slot(form))
+        follow_renaming(form, form_slot(form), name);
+    stop_typing(view);
+    cursor_move(view->cursor, steps);
+}
+
+static void accept(View *view)
+{
+    accept_and_move(view, 0);
+}
+
+static void accept_and_go_down(View *view)
+{
+    accept_and_move(view, 1);
+}
+
+static void accept_and_go_up(View *view)
+{
+    accept_and_move(view, -1);
+}
+
+static void picked(Reply *reply)
+{
+    Form *form = (Form *)reply->asker;
+    const Slot *slot = form_slot(form);
+    if (slot && !field_equal(slot->field, shown_value(form, slot), reply->value))
+        stage_value(form, value_is_empty(reply->value) ? cJSON_CreateNull() : json_copy(reply->value), &reply->error);
+}
+
+static void change(View *view)
+{
+    Form *form = (Form *)view;
+    const Slot *slot = form_slot(form);
+    if (slot->kind == SLOT_ADD)
+        entry_add(view, form->target, slot->path);
+    else if (slot->kind == SLOT_INNER)
+        form_open(view->app, form->target, slot->path);
+    else if (slot->field->type == FIELD_BOOL)
+        stage_or_complain(form, cJSON_CreateBool(!cJSON_IsTrue(shown_value(form, slot))));
+    else if (field_has_picker(slot->field))
+        field_picker_open(view, slot->field, shown_value(form, slot), NULL, picked);
+    else
+        start_typing(form, slot);
+}
+
+static bool is_on(View *view, SlotKind kind)
+{
+    const Slot *slot = form_slot((Form *)view);
+    return slot && slot->kind == kind;
+}
+
+static bool is_on_value(View *view)
+{
+    return is_on(view, SLOT_VALUE);
+}
+
+static bool is_on_inner(View *view)
+{
+    return is_on(view, SLOT_INNER);
+}
+
+static bool is_on_add(View *view)
+{
+    return is_on(view, SLOT_ADD);
+}
+
+static bool is_on_number(View *view)
+{
+    FieldType type = is_on_value(view) ? form_slot((Form *)view)->field->type : FIELD_TEXT;
+    return type == FIELD_INT || type == FIELD_NUMBER || type == FIELD_PRICE;
+}
+
+static void type_digit(View *view)
+{
+    Form *form = (Form *)view;
+    start_typing(form, form_slot(form));
+    editor_key(form->editor, &view->app->key);
+    try_text(view);
+}
+
+static bool is_on_member(View *view)
+{
+    const Slot *slot = form_slot((Form *)view);
+    return slot && slot->is_member;
+}
+
+/* A member's line comes before the line that adds to its list. */
+static void add_beside(View *view)
+{
+    while (is_on_member(view))
+        cursor_move(view->cursor, 1);
+    change(view);
+}
+
+static bool can_add(View *view)
+{
+    return is_on_member(view) || is_on_add(view);
+}
+
+static bool can_clear(View *view)
+{
+    const Form *form = (Form *)view;
+    const Slot *slot = form_slot(form);
+    return slot && slot->kind != SLOT_ADD && !(slot->field->flags & (FIELD_REQUIRED | FIELD_PARTIAL)) &&
+           !value_is_empty(shown_value(form, slot));
+}
+
+static void clear_value(View *view)
+{
+    stage_or_complain((Form *)view, cJSON_CreateNull());
+}
+
+static bool is_edited(View *view)
+{
+    const Form *form = (Form *)view;
+    const Slot *slot = form_slot(form);
+    const Plan *plan = staged_plan(form);
+    return slot && plan->live &&
+           !json_equal(spec_value_at(spec_root(plan->kind), plan->live, slot->path), shown_value(form, slot));
+}
+
+static void revert(View *view)
+{
+    const Form *form = (Form *)view;
+    const Plan *plan = staged_plan(form);
+    g_autoptr(cJSON) intent = stage_intent(view->app->stage, form->target);
+    spec_drop(spec_root(plan->kind), intent_edits(intent), plan->live, form_slot(form)->path);
+    stage_set(view->app->stage, intent);
+}
+
+static void next_field(View *view)
+{
+    cursor_move(view->cursor, 1);
+}
+
+static void previous_field(View *view)
+{
+    cursor_move(view->cursor, -1);
+}
+
+static const char *target(View *view)
+{
+    return ((Form *)view)->target;
+}
+
+static Editor *editor(View *view)
+{
+    return ((Form *)view)->editor;
+}
+
+/* A hang-up in the middle of a field keeps what was typed, if that is a value. */
+static void back(View *view)
+{
+    Form *form = (Form *)view;
+    if (form->editor)
+        accept(view);
+    g_autoptr(cJSON) intent = stage_intent(view->app->stage, form->target);
+    if (form->on_trial && json_equal(intent, form->on_trial))
+        stage_undo(view->app->stage, form->target);
+}
+
+static void clear(View *view)
+{
+    Form *form = (Form *)view;
+    stop_typing(view);
+    g_free(form->target);
+    g_free(form->path);
+    cJSON_Delete(form->on_trial);
+    g_clear_pointer(&form->slots, g_ptr_array_unref);
+}
+
+ACTION_TABLE(form_actions) = {
+    {NULL, "Enter", "stage it", NULL, accept, NULL, ACTION_TYPING},
+    {NULL, "Tab Down", "stage it and go on", NULL, accept_and_go_down, NULL, ACTION_TYPING},
+    {NULL, "Shift-Tab Up", NULL, NULL, accept_and_go_up, NULL, ACTION_TYPING},
+    {NULL, "Esc", "cancel", NULL, stop_typing, NULL, ACTION_TYPING | ACTION_PINNED},
+    {"open", "Enter e Space", "change", "Change this value", change, is_on_value},
+    {"open", "Enter e Right", "open", "Open its own form", change, is_on_inner},
+    {"open", "Enter", "add", "Add one", change, is_on_add},
+    {NULL, "0 1 2 3 4 5 6 7 8 9", NULL, NULL, type_digit, is_on_number},
+    {"add", "a", "add", "Add another", add_beside, can_add},
+    {"remove", "d", "remove", "Remove this one", clear_value, is_on_member},
+    {"remove", "d", "clear", "Clear this value", clear_value, can_clear},
+    {"revert", "z", "as it was", "Put back the live value", revert, is_edited},
+    {"next-tab", "Tab", NULL, "Go to the next field", next_field},
+    {"previous-tab", "Shift-Tab", NULL, "Go to the field before", previous_field},
+    {0},
+};
+
+static const ViewType form_type = {.draw = form_draw,
+                                   .title = form_title,
+                                   .actions = form_actions,
+                                   .target = target,
+                                   .editor = editor,
+                                   .edited = try_text,
+                                   .back = back,
+                                   .clear = clear};
+
+void form_open(App *app, const char *id, const char *path)
+{
+    Form *form = view_open(app, &form_type, sizeof *form);
+    form->target = g_strdup(id);
+    form->path = slot_form_path(spec_root_of(*id ? id : NULL), path);
+    if (!g_str_equal(form->path, path))
+        page_select(&form->view.page, path);
+}
+
+void form_open_on_trial(App *app, const cJSON *intent, const char *path)
+{
+    g_autoptr(cJSON) before = stage_intent(app->stage, intent_target(intent));
+    stage_set(app->stage, intent);
+    form_open(app, intent_target(intent), path);
+    ((Form *)app_top(app))->on_trial = json_equal(before, intent) ? NULL : json_copy(intent);
+}

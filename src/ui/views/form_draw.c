@@ -1,0 +1,223 @@
+/* How a form looks: a line for each field with what it costs beside it, its faults beneath, and help at the foot. */
+#include <string.h>
+
+#include "base/text.h"
+#include "planner/report.h"
+#include "ui/app.h"
+#include "ui/views/form.h"
+#include "ui/views/format.h"
+
+enum { LEAST_LABEL_WIDTH = 14, VERDICT_WIDTH = 14, PANE_HEIGHT = 4, MOST_EDITOR_LINES = 6, INDENT = 2 };
+
+#define MISSING "missing-key"
+
+typedef struct {
+    Form *form;
+    Page *page;
+    const Plan *plan; /* the trial's, while there is typing */
+    const Field *root;
+    int label_width, value_width;
+    bool shows_live; /* what the form edits exists, so there are live values and costs to show */
+} Layout;
+
+static void add_verdict(const Layout *layout, Line *line, const Slot *slot, bool is_typing)
+{
+    const cJSON *error = slot_notice(slot, layout->plan->errors);
+    const Change *change = layout->plan->live ? slot_change(slot, layout->plan) : NULL;
+    if (is_typing && layout->form->fault)
+        line_add(line, STYLE_DANGER, "✗ not valid");
+    else if (error)
+        line_add(line, STYLE_DANGER, json_is(error, "code", MISSING) ? "✗ required" : "✗ refused");
+    else if (change)
+        line_add(line, format_impact_style(change->impact), report_impact_label(change->impact));
+    else if (slot_notice(slot, layout->plan->warnings))
+        line_add(line, STYLE_WARNING, "! warning");
+    else if (layout->shows_live && slot->kind == SLOT_VALUE && !intent_is_copy(layout->plan->intent))
+        line_add(line, STYLE_DIM,
+                 slot->cost == COST_DEPENDS   ? ""
+                 : slot->cost == COST_REFUSED ? "fixed"
+                                              : cost_name(slot->cost));
+}
+
+static void add_value(const Layout *layout, Line *line, const Slot *slot)
+{
+    const cJSON *live = spec_value_at(layout->root, layout->plan->live, slot->path);
+    const cJSON *desired = spec_value_at(layout->root, layout->plan->desired, slot->path);
+    bool differs = layout->plan->live && !json_equal(live, desired);
+    if (slot->kind == SLOT_INNER)
+        line_add(line, STYLE_KEY, "› ");
+    g_autoptr(Line) both = line_new();
+    if (differs && slot->kind == SLOT_VALUE && layout->shows_live)
+        format_change(both, slot->field, live, desired);
+    if (both->len && line_width(both) <= layout->value_width)
+        line_append(line, both);
+    else
+        format_value(line, differs ? STYLE_CHANGED : STYLE_TEXT, slot->field, desired);
+}
+
+/* Those at just `path`, or with `within` also those inside it. */
+static void add_notices(const Layout *layout, const char *path, bool within, int indent)
+{
+    for (int is_error = 1; is_error >= 0; is_error--) {
+        json_each (notice, is_error ? layout->plan->errors : layout->plan->warnings) {
+            const char *at = json_text(notice, "path");
+            if (json_is(notice, "code", MISSING) || !(within ? spec_path_within(at, path) : g_str_equal(at, path)))
+                continue;
+            Line *line = line_new();
+            line_pad(line, indent);
+            line_addf(line, is_error ? STYLE_DANGER : STYLE_WARNING, "%s %s", is_error ? "✗" : "!",
+                      json_text(notice, "message"));
+            page_add(layout->page, line, indent + 2, NULL);
+        }
+    }
+}
+
+static int editor_lines(const Layout *layout)
+{
+    return MIN(editor_height(layout->form->editor, layout->value_width), MOST_EDITOR_LINES);
+}
+
+static void add_slot(const Layout *layout, const Slot *slot, bool is_typing)
+{
+    static const Style label_styles[] = {[SLOT_HEADING] = STYLE_HEADING, [SLOT_ADD] = STYLE_KEY};
+    Page *page = layout->page;
+    int first = page->cursor.count;
+    Line *line = line_new();
+    line_pad(line, slot->depth * INDENT);
+    line_add(line, label_styles[slot->kind], slot->label);
+    line_cut(line, layout->label_width - INDENT);
+    line_pad(line, layout->label_width);
+    if (!is_typing && (slot->kind == SLOT_VALUE || slot->kind == SLOT_INNER))
+        add_value(layout, line, slot);
+    g_autoptr(Line) verdict = line_new();
+    if (slot->kind != SLOT_HEADING &&
+        (slot->kind != SLOT_ADD || !spec_value_at(layout->root, layout->plan->desired, slot->path)))
+        add_verdict(layout, verdict, slot, is_typing);
+    line_cut(line, page->width);
+    line_align_right(line, verdict, page->width);
+    g_autofree char *key = form_slot_key(slot);
+    page_add(page, line, 0, key);
+
+    for (int i = 1; is_typing && i < editor_lines(layout); i++)
+        page_add(page, line_new(), 0, NULL);
+    int indent = (slot->depth + 1) * INDENT;
+    if (is_typing && layout->form->fault)
+        page_text(page, STYLE_DANGER, indent, layout->form->fault);
+    else if (slot->kind != SLOT_ADD)
+        add_notices(layout, slot->path, slot->kind == SLOT_VALUE, indent);
+    if (is_typing)
+        page->reach = page->cursor.count - first - 1;
+}
+
+static void draw_help(const Layout *layout, Rect rect, const Slot *slot)
+{
+    g_auto(Page) pane = {0};
+    canvas_rule(rect_take_top(&rect, 1), NULL);
+    page_begin(&pane, rect.width);
+    const Change *change = layout->plan->live && slot->kind != SLOT_ADD ? slot_change(slot, layout->plan) : NULL;
+    if (change)
+        page_text(&pane, format_impact_style(change->impact), 0, change->reason);
+    Line *help = line_of(STYLE_TEXT, slot->field->help);
+    if (slot->kind == SLOT_VALUE && slot->field->max && slot->field->type != FIELD_TEXT) {
+        g_autofree char *expected = field_expects(slot->field);
+        line_addf(help, STYLE_DIM, "%sIt takes %s.", help->len ? " " : "", expected);
+    }
+    if (!change && layout->shows_live && slot->field->note)
+        line_addf(help, STYLE_DIM, "%s%s", help->len ? " " : "", slot->field->note);
+    page_add(&pane, help, 0, NULL);
+    page_draw_plain(&pane, rect);
+}
+
+static void measure(Layout *layout)
+{
+    const GPtrArray *slots = layout->form->slots;
+    int widest = LEAST_LABEL_WIDTH;
+    for (guint i = 0; i < slots->len; i++) {
+        const Slot *slot = slots->pdata[i];
+        g_autoptr(Line) label = line_of(STYLE_TEXT, slot->label);
+        widest = MAX(widest, line_width(label) + (slot->depth + 1) * INDENT);
+    }
+    layout->label_width = MIN(widest, layout->page->width / 2);
+    layout->value_width = layout->page->width - layout->label_width - VERDICT_WIDTH;
+    layout->page->bar_width = layout->page->width - VERDICT_WIDTH;
+}
+
+/* A form opens on the first value that is missing. */
+static void select_missing(const Layout *layout)
+{
+    const GPtrArray *slots = layout->form->slots;
+    for (guint i = 0; i < slots->len && !layout->page->wanted; i++) {
+        const Slot *slot = slots->pdata[i];
+        if (slot->kind == SLOT_VALUE && json_is(slot_notice(slot, layout->plan->errors), "code", MISSING))
+            page_select(layout->page, slot->path);
+    }
+}
+
+void form_draw(View *view, Rect rect)
+{
+    Form *form = (Form *)view;
+    if (*form->target && !view_need(view, rect, form->target, NULL))
+        return;
+    const Plan *staged = stage_plan(view->app->stage, form->target);
+    if (!staged)
+        return;
+    const Plan *trial = form->editor && !form->fault ? proposal_plan(form->trial) : NULL;
+    Layout layout = {form, &view->page, trial ? trial : staged, spec_root(staged->kind)};
+    layout.shows_live = staged->live && (!*form->path || spec_value_at(layout.root, staged->live, form->path));
+    if (!form->editor) {
+        g_clear_pointer(&form->slots, g_ptr_array_unref);
+        form->slots = slots_make(staged, form->path);
+    }
+    const Slot *typed = form->editor ? form_slot(form) : NULL;
+    page_begin(layout.page, rect.width);
+    measure(&layout);
+    select_missing(&layout);
+    for (guint i = 0; i < form->slots->len; i++)
+        add_slot(&layout, form->slots->pdata[i], form->slots->pdata[i] == typed);
+    page_gap(layout.page);
+    add_notices(&layout, form->path, false, 0);
+    if (*form->path && layout.shows_live)
+        add_notices(&layout, "", false, 0);
+
+    Rect pane = rect_take_bottom(&rect, PANE_HEIGHT + 1);
+    page_draw(layout.page, rect);
+    if (form_slot(form))
+        draw_help(&layout, pane, form_slot(form));
+    if (typed) {
+        rect_take_top(&rect, view->cursor->index - view->cursor->top);
+        Rect input = rect_take_top(&rect, editor_lines(&layout));
+        editor_draw(form->editor, (Rect){input.y, input.x + CURSOR_MARK_WIDTH + layout.label_width, input.height,
+                                         layout.value_width});
+    }
+}
+
+static void add_crumbs(Line *line, const Plan *plan, const char *path)
+{
+    const Field *root = spec_root(plan->kind);
+    if (!*path)
+        return;
+    g_autofree char *parent = slot_parent_path(root, path);
+    add_crumbs(line, plan, parent);
+    const Field *field = spec_field_at(root, path, NULL);
+    const char *name =
+        json_string(spec_value_at(root, plan->desired, path), field->identity ? field->identity : "name");
+    if (field->type != FIELD_LIST || !g_str_has_suffix(path, "]"))
+        line_addf(line, STYLE_STRONG, " › %s", field->label);
+    else
+        line_addf(line, STYLE_STRONG, " %s", name ? name : path + strlen(parent));
+}
+
+void form_title(View *view, Line *title, Line *aside)
+{
+    const Form *form = (Form *)view;
+    const Plan *plan = stage_plan(view->app->stage, form->target);
+    line_add(title, STYLE_HEADING,
+             !*form->target                         ? "New cluster"
+             : plan && intent_is_copy(plan->intent) ? "Copy of "
+                                                    : "Edit ");
+    line_add(title, STYLE_STRONG, plan && plan->live ? spec_name(plan->live) : form->target);
+    if (plan)
+        add_crumbs(title, plan, form->path);
+    if (plan && plan->live && line_width(title) < view->page.width / 2 + VERDICT_WIDTH)
+        line_add(aside, STYLE_DIM, "a change costs");
+}

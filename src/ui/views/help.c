@@ -1,0 +1,125 @@
+/* The two faces of a screen's actions: the help, and the `:` command line. */
+#include "base/error.h"
+#include "base/text.h"
+#include "ui/app.h"
+#include "ui/views/views.h"
+#include "ui/widgets/picker.h"
+
+enum { KEYS_WIDTH = 13, NAME_WIDTH = 16 };
+
+typedef struct {
+    View view;
+    View *subject;
+} Help;
+
+static const struct {
+    const Action *table;
+    const char *heading;
+} groups[] = {
+    {resource_actions, "This resource"}, {staging_actions, "Staged edits"}, {browsing_actions, "Elsewhere"},
+    {general_actions, "Everywhere"},     {movement_actions, "Moving"},
+};
+
+static const char *heading_of(const Action *action)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(groups); i++)
+        for (const Action *member = groups[i].table; member->run; member++)
+            if (member == action)
+                return groups[i].heading;
+    return "This screen";
+}
+
+static void add_action(Page *page, const App *app, const Action *action)
+{
+    g_auto(GStrv) keys = action_keys(app, action);
+    const char *refusal = action_refusal(app, action);
+    Line *line = line_new();
+    line_take(line, STYLE_KEY, g_strjoinv(" ", keys));
+    line_pad(line, KEYS_WIDTH);
+    if (action->name)
+        line_addf(line, STYLE_DIM, ":%s ", action->name);
+    line_pad(line, KEYS_WIDTH + NAME_WIDTH);
+    line_add(line, STYLE_TEXT, action->help);
+    if (refusal) {
+        line_addf(line, STYLE_DIM, ". Off: %s", refusal);
+        line_restyle(line, STYLE_DIM);
+    }
+    page_add(page, line, KEYS_WIDTH + NAME_WIDTH, NULL);
+}
+
+static void draw(View *view, Rect rect)
+{
+    g_autoptr(GPtrArray) offered = action_list(((Help *)view)->subject);
+    const char *heading = NULL;
+    page_begin(&view->page, rect.width);
+    for (guint i = 0; i < offered->len; i++) {
+        const Action *action = offered->pdata[i];
+        if (!action->help)
+            continue;
+        if (!text_equal(heading, heading_of(action)))
+            page_heading(&view->page, heading = heading_of(action));
+        add_action(&view->page, view->app, action);
+    }
+    page_draw(&view->page, rect);
+}
+
+static void title(G_GNUC_UNUSED View *view, Line *line, Line *aside)
+{
+    line_add(line, STYLE_STRONG, "Keys");
+    line_add(aside, STYLE_DIM, "Nothing changes in AWS until you review it and agree.");
+}
+
+static const Action help_actions[] = {
+    {NULL, "? q", NULL, NULL, app_close},
+    {0},
+};
+
+static const ViewType help_type = {.draw = draw, .title = title, .actions = help_actions};
+
+void help_open(View *asker)
+{
+    Help *help = view_open(asker->app, &help_type, sizeof *help);
+    help->subject = asker;
+}
+
+static void run_command(Reply *reply)
+{
+    const char *name = reply->text;
+    g_autoptr(GPtrArray) offered = action_list(reply->asker);
+    for (guint i = 0; i < offered->len; i++) {
+        const Action *action = offered->pdata[i];
+        if (text_equal(action->name, name)) {
+            action_run(reply->asker, action);
+            return;
+        }
+    }
+    SpecKind kind;
+    g_auto(GStrv) words = g_strsplit(name, " ", 2);
+    if (spec_kind_of(name, &kind, NULL))
+        resource_open(reply->app, name);
+    else if (text_equal(words[0], "profile") && words[1])
+        app_switch(reply->app, words[1], NULL, &reply->error);
+    else if (text_equal(words[0], "region") && words[1])
+        app_switch(reply->app, NULL, words[1], &reply->error);
+    else
+        error_set(&reply->error, "\"%s\" is neither a command of this screen nor an id.", name);
+}
+
+void command_line_open(View *asker)
+{
+    static const PickerColumn columns[] = {{NULL, "id"}, {NULL, "label", .priority = 1}, {NULL, "help"}, {0}};
+    cJSON *items = cJSON_CreateArray();
+    g_autoptr(GPtrArray) offered = action_list(asker);
+    for (guint i = 0; i < offered->len; i++) {
+        const Action *action = offered->pdata[i];
+        g_auto(GStrv) keys = action_keys(asker->app, action);
+        if (action->name && !json_find(items, "id", action->name))
+            picker_add_choice(items, action->name, keys[0],
+                              action_refusal(asker->app, action) ? "(off in read-only mode)" : action->help);
+    }
+    picker_open(asker, &(Picker){.title = "Command, or an id to open",
+                                 .columns = columns,
+                                 .items = items,
+                                 .takes_any_text = true,
+                                 .answer = run_command});
+}

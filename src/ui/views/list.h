@@ -1,0 +1,38 @@
+/* One of the four lists: its rows, sorted and filtered, in a table whose cursor stays on its resource. */
+#pragma once
+
+#include "ui/view.h"
+#include "ui/views/row_filter.h"
+#include "ui/widgets/table.h"
+
+typedef struct {
+    App *app;
+    const ListKind *kind;
+    const Column *columns;
+    Listing *listing;
+    bool shows_ended;
+    Editor *filter_text;
+    RowFilter *filter;
+    int sort_column;
+    bool descending;
+    GPtrArray *sorted, *shown; /* of Row; NULL when they are out of date */
+    Table table;
+    int column_of[TABLE_MAX_COLUMNS]; /* the Column that each of the table's shows */
+    char *selected;                   /* an id; NULL until the operator has moved */
+    int selected_at;
+    bool is_scanning;
+    guint scanned; /* rows whose tags have been read, where that takes a scan */
+} List;
+
+List *list_new(App *app, const char *kind);
+void list_free(List *list);
+
+void list_show_ended(List *list, bool shows_ended);
+void list_sort(List *list, int column, bool descending);
+/* Call it when `filter_text` has changed. */
+void list_filter_again(List *list);
+/* Counts the rows whose tags are known, and while `is_scanning` reads those of one more. */
+void list_scan(List *list);
+
+/* Brings `sorted`, `shown` and the table up to date. Returns the selected row, or NULL. */
+Row list_update(List *list);

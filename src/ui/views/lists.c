@@ -1,0 +1,317 @@
+/* The first screen: the lists of clusters, instances, volumes and subnets. */
+#include <string.h>
+
+#include "ui/app.h"
+#include "ui/views/format.h"
+#include "ui/views/list.h"
+#include "ui/views/views.h"
+#include "ui/widgets/picker.h"
+
+static const struct {
+    const char *kind, *label;
+    bool can_end;
+} tabs[] = {
+    {"clusters", "Clusters", true},
+    {"instances", "Instances", true},
+    {"volumes", "Volumes"},
+    {"subnets", "Subnets"},
+};
+
+typedef struct {
+    View view;
+    List *lists[G_N_ELEMENTS(tabs)]; /* each is made when it is first shown */
+    size_t current;
+    bool is_typing;
+} Lists;
+
+static List *list_of(View *view)
+{
+    const Lists *lists = (Lists *)view;
+    return lists->lists[lists->current];
+}
+
+static void show(View *view, size_t index)
+{
+    Lists *lists = (Lists *)view;
+    lists->current = index % G_N_ELEMENTS(tabs);
+    if (list_of(view))
+        listing_poll(list_of(view)->listing);
+    else
+        lists->lists[lists->current] = list_new(view->app, tabs[lists->current].kind);
+    view->cursor = &list_of(view)->table.cursor;
+}
+
+static bool has_filter(View *view)
+{
+    return list_of(view)->filter_text->text->len;
+}
+
+static bool shows_clusters(View *view)
+{
+    return ((Lists *)view)->current == 0;
+}
+
+static void draw_filter(View *view, Rect rect)
+{
+    const List *list = list_of(view);
+    g_autoptr(Line) line = line_of(STYLE_KEY, "Filter ");
+    g_autoptr(Line) examples = line_of(STYLE_DIM, " text  state:run  type:m5  tag:team=data  !not");
+    int start = line_width(line);
+    if (!((Lists *)view)->is_typing) {
+        line_add(line, STYLE_CHANGED, list->filter_text->text->str);
+        canvas_line(rect, 0, line);
+        return;
+    }
+    if (shows_clusters(view) || list->filter_text->text->len > (gsize)rect.width / 4) {
+        g_array_set_size(examples, 0);
+        line_add(examples, STYLE_DIM, has_filter(view) ? "" : " text  state:wait  tag:team=data  !not");
+    }
+    line_align_right(line, examples, rect.width);
+    canvas_line(rect, 0, line);
+    editor_draw(list->filter_text, (Rect){rect.y, rect.x + start, 1, rect.width - start - line_width(examples)});
+}
+
+static guint unscanned(View *view)
+{
+    const List *list = list_of(view);
+    guint count = listing_rows(list->listing)->len;
+    return row_filter_needs_tags(list->filter) && count > list->scanned ? count - list->scanned : 0;
+}
+
+static void draw_scan(View *view, Rect rect)
+{
+    const List *list = list_of(view);
+    guint count = listing_rows(list->listing)->len;
+    g_autofree char *key = action_key_named(view->app, "scan");
+    g_autoptr(Line) line = line_new();
+    if (list->is_scanning) {
+        line_add_bar(line, (double)list->scanned / count, rect.width / 4);
+        line_addf(line, STYLE_WARNING, " Reading tags: %u of %u clusters", list->scanned, count);
+    } else {
+        line_addf(line, STYLE_WARNING, "Tags take a call per cluster, and %u are unread. %s%s scans them.",
+                  unscanned(view), ((Lists *)view)->is_typing ? "Enter, then " : "", key);
+    }
+    canvas_line(rect, 0, line);
+}
+
+static void draw_emptiness(View *view, Rect rect)
+{
+    const List *list = list_of(view);
+    const char *kind = tabs[((Lists *)view)->current].kind;
+    g_autofree char *new_key = action_key_named(view->app, "new");
+    g_autofree char *all_key = action_key_named(view->app, "all");
+    g_autofree char *region_key = action_key_named(view->app, "region");
+    g_autoptr(GString) advice = g_string_new(NULL);
+    if (shows_clusters(view))
+        g_string_append_printf(advice, "%s launches one. ", new_key);
+    if (tabs[((Lists *)view)->current].can_end && !list->shows_ended)
+        g_string_append_printf(advice, "%s also lists those that were terminated. ", all_key);
+    g_string_append_printf(advice, "%s switches region.", region_key);
+    g_autofree char *headline =
+        g_strdup_printf(list->sorted->len ? "No %s match the filter." : "There are no %s in this region.", kind);
+    canvas_notice(rect, STYLE_TEXT, headline, list->sorted->len ? "Esc clears the filter." : advice->str);
+}
+
+static void draw(View *view, Rect rect)
+{
+    List *list = list_of(view);
+    const ListingStatus *status = listing_status(list->listing);
+    if (row_filter_needs_tags(list->filter))
+        list_scan(list);
+    list_update(list);
+    view_note_freshness(view, (Freshness){status->read_at, status->loading, status->error});
+    if (((Lists *)view)->is_typing || has_filter(view))
+        draw_filter(view, rect_take_top(&rect, 1));
+    if (unscanned(view))
+        draw_scan(view, rect_take_top(&rect, 1));
+    if (!status->read_at && (status->error || !list->shown->len))
+        view_draw_absence(view, rect, status->loading ? NULL : status->error);
+    else if (list->shown->len)
+        table_draw(&list->table, rect);
+    else if (!unscanned(view))
+        draw_emptiness(view, rect);
+}
+
+static void title(View *view, Line *line, Line *aside)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(tabs); i++) {
+        g_autofree char *key = action_key_named(view->app, tabs[i].kind);
+        g_autofree char *label = g_strdup_printf("%s %s", key, tabs[i].label);
+        format_tab(line, label, i == ((Lists *)view)->current);
+    }
+    const List *list = list_of(view);
+    const ListingStatus *status = listing_status(list->listing);
+    if (has_filter(view))
+        line_addf(aside, STYLE_DIM, "%u of ", list->shown->len);
+    if (status->read_at || list->sorted->len)
+        line_addf(aside, STYLE_DIM, "%u %s", list->sorted->len,
+                  !status->read_at    ? "so far"
+                  : list->shows_ended ? "in all"
+                                      : "listed");
+}
+
+static const char *target(View *view)
+{
+    Row row = list_update(list_of(view));
+    SpecKind kind;
+    return row && spec_kind_of(row[LIST_ID], &kind, NULL) ? row[LIST_ID] : NULL;
+}
+
+static bool has_row(View *view)
+{
+    return list_update(list_of(view));
+}
+
+static void open_row(View *view)
+{
+    List *list = list_of(view);
+    Row row = list_update(list);
+    if (target(view)) {
+        resource_open(view->app, row[LIST_ID]);
+        return;
+    }
+    g_autoptr(cJSON) json = row_to_json(list->kind, row);
+    g_autofree char *text = json_print(json);
+    pager_open(view->app, row[LIST_ID], text);
+}
+
+static Editor *editor(View *view)
+{
+    return ((Lists *)view)->is_typing ? list_of(view)->filter_text : NULL;
+}
+
+static void edited(View *view)
+{
+    list_filter_again(list_of(view));
+}
+
+static void toggle_typing(View *view)
+{
+    ((Lists *)view)->is_typing ^= true;
+}
+
+static void clear_filter(View *view)
+{
+    ((Lists *)view)->is_typing = false;
+    editor_set(list_of(view)->filter_text, "");
+    edited(view);
+}
+
+static bool can_scan(View *view)
+{
+    return unscanned(view) && !list_of(view)->is_scanning;
+}
+
+static bool is_scanning(View *view)
+{
+    return list_of(view)->is_scanning;
+}
+
+static void toggle_scan(View *view)
+{
+    list_of(view)->is_scanning ^= true;
+}
+
+static void sort_by(Reply *reply)
+{
+    List *list = list_of(reply->asker);
+    for (int i = 0; list->columns[i].key; i++)
+        if (g_str_equal(list->columns[i].key, reply->text))
+            list_sort(list, i, i == list->sort_column && !list->descending);
+}
+
+static void choose_sort(View *view)
+{
+    const List *list = list_of(view);
+    cJSON *items = cJSON_CreateArray();
+    for (int i = 0; i < list->table.column_count; i++) {
+        const Column *column = &list->columns[list->column_of[i]];
+        picker_add_choice(items, column->key, column->title,
+                          list->column_of[i] == list->sort_column ? "choose it again to reverse" : NULL);
+    }
+    menu_open(view, "Sort by", NULL, items, NULL, sort_by);
+}
+
+static void reverse(View *view)
+{
+    List *list = list_of(view);
+    list_sort(list, list->sort_column, !list->descending);
+}
+
+static bool can_show_ended(View *view)
+{
+    return tabs[((Lists *)view)->current].can_end && !list_of(view)->shows_ended;
+}
+
+static bool shows_ended(View *view)
+{
+    return list_of(view)->shows_ended;
+}
+
+static void toggle_ended(View *view)
+{
+    list_show_ended(list_of(view), !shows_ended(view));
+}
+
+static void next_list(View *view)
+{
+    show(view, ((Lists *)view)->current + 1);
+}
+
+static void previous_list(View *view)
+{
+    show(view, ((Lists *)view)->current + G_N_ELEMENTS(tabs) - 1);
+}
+
+static void refresh(View *view, bool now)
+{
+    (now ? listing_refresh : listing_poll)(list_of(view)->listing);
+}
+
+static void clear(View *view)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(tabs); i++)
+        g_clear_pointer(&((Lists *)view)->lists[i], list_free);
+}
+
+ACTION_TABLE(list_actions) = {
+    {NULL, "Enter", "keep the filter", NULL, toggle_typing, NULL, ACTION_TYPING},
+    {NULL, "Esc", "clear it", NULL, clear_filter, NULL, ACTION_TYPING},
+    {"scan", "t", "scan tags", "Read each cluster's tags, for the filter", toggle_scan, can_scan},
+    {"back", "Esc", "cancel the scan", "Stop reading tags", toggle_scan, is_scanning, ACTION_PINNED},
+    {"back", "Esc", "clear filter", "Clear the filter", clear_filter, has_filter, ACTION_PINNED},
+    {"open", "Enter", "open", "Show its details", open_row, has_row},
+    {"filter", "/", "filter", "Filter by text, state:, type:, tag:KEY=VALUE or any column", toggle_typing},
+    {"sort", "s", "sort", "Sort by any column", choose_sort},
+    {"reverse", "i", NULL, "Reverse the order", reverse},
+    {"new", "n", "new", "Launch a new cluster", new_cluster_open, shows_clusters},
+    {"all", "a", "all", "Also list those that were terminated", toggle_ended, can_show_ended},
+    {"all", "a", "active", "Leave out those that were terminated", toggle_ended, shows_ended},
+    {"next-tab", "Tab Right", NULL, "Go to the next list", next_list},
+    {"previous-tab", "Shift-Tab Left", NULL, "Go to the list before", previous_list},
+    {0},
+};
+
+static const ViewType lists_type = {.draw = draw,
+                                    .title = title,
+                                    .actions = list_actions,
+                                    .target = target,
+                                    .editor = editor,
+                                    .edited = edited,
+                                    .refresh = refresh,
+                                    .clear = clear,
+                                    .browses = true};
+
+void lists_open(App *app)
+{
+    show(view_open(app, &lists_type, sizeof(Lists)), 0);
+}
+
+void lists_show(App *app, const char *kind)
+{
+    while (app->views->len > 1)
+        app_close(app_top(app));
+    for (size_t i = 0; i < G_N_ELEMENTS(tabs); i++)
+        if (g_str_equal(tabs[i].kind, kind))
+            show(app_top(app), i);
+}

@@ -1,0 +1,314 @@
+/* The review of a plan, and the consent that applies it. */
+#include "apply/proposal.h"
+#include "base/error.h"
+#include "base/file.h"
+#include "base/text.h"
+#include "planner/report.h"
+#include "spec/secret.h"
+#include "ui/app.h"
+#include "ui/views/format.h"
+#include "ui/views/views.h"
+#include "ui/widgets/prompt.h"
+
+typedef struct {
+    View view;
+    char *target;
+    Proposal *proposal; /* NULL when it shows what is staged */
+    cJSON *intent;      /* the proposal's */
+} Review;
+
+static const Plan *plan_of(View *view)
+{
+    const Review *review = (Review *)view;
+    return review->proposal ? proposal_plan(review->proposal) : stage_plan(view->app->stage, review->target);
+}
+
+static cJSON *intent_of(View *view)
+{
+    const Review *review = (Review *)view;
+    return review->proposal ? json_copy(review->intent) : stage_intent(view->app->stage, review->target);
+}
+
+static void set_intent(View *view, const cJSON *intent)
+{
+    Review *review = (Review *)view;
+    if (!review->proposal) {
+        stage_set(view->app->stage, intent);
+        return;
+    }
+    cJSON_Delete(review->intent);
+    review->intent = json_copy(intent);
+    proposal_set_intent(review->proposal, intent);
+}
+
+static cJSON *public_plan(View *view)
+{
+    const Session *session = view->app->session;
+    return plan_to_json(plan_of(view), session_account(session), aws_client_region(session_client(session)));
+}
+
+static void draw(View *view, Rect rect)
+{
+    const char *target = ((Review *)view)->target;
+    const Fact *fact = *target ? view_fact(view, target) : NULL;
+    const Plan *plan = plan_of(view);
+    Page *page = &view->page;
+    page_begin(page, rect.width);
+    if (!plan) {
+        view_draw_absence(view, rect, fact ? fact->error : NULL);
+        return;
+    }
+    format_plan(page, plan, !((Review *)view)->proposal);
+    if (plan->impact == IMPACT_NONE) {
+        page_gap(page);
+        page_text(page, STYLE_GOOD, 0, "No changes: AWS already has all of this.");
+    }
+    if (json_first(plan->afterwards))
+        page_heading(page, "Afterwards");
+    json_each (text, plan->afterwards)
+        page_text(page, STYLE_TEXT, 2, text->valuestring);
+    page_draw(page, rect);
+}
+
+static void title(View *view, Line *line, Line *aside)
+{
+    const Plan *plan = plan_of(view);
+    const char *target = ((Review *)view)->target;
+    line_add(line, STYLE_HEADING, "Review");
+    line_addf(line, STYLE_STRONG, " · %s", plan && plan->name ? plan->name : target);
+    if (plan && !text_equal(plan->name, target))
+        line_addf(line, STYLE_DIM, "  %s", target);
+    if (plan && !plan->is_final)
+        line_add(aside, STYLE_DIM, "checking with AWS…");
+    else if (plan)
+        line_take(aside, format_impact_style(plan->impact), report_summary(plan));
+}
+
+static const char *target(View *view)
+{
+    const Review *review = (Review *)view;
+    return review->proposal ? NULL : review->target;
+}
+
+/* Why the plan cannot be applied or saved just now, or NULL. */
+static const char *obstacle(View *view)
+{
+    const Plan *plan = plan_of(view);
+    if (!session_account(view->app->session))
+        return "The account has not been verified yet. Refresh, then try again.";
+    if (!plan || !plan->is_final)
+        return "Still checking with AWS. Try again in a moment.";
+    if (plan->impact == IMPACT_REFUSED)
+        return "This plan is refused. Mend or drop what is marked ✗ first.";
+    if (job_find_running(view->app, ((Review *)view)->target))
+        return "Another plan for this resource is still being applied.";
+    return plan->impact == IMPACT_NONE ? "There is nothing to apply." : NULL;
+}
+
+static bool is_clear(View *view)
+{
+    const char *reason = obstacle(view);
+    if (reason)
+        app_say(view->app, STYLE_WARNING, "%s", reason);
+    return !reason;
+}
+
+static const char *name_to_type(const Plan *plan)
+{
+    return plan->name && *plan->name ? plan->name : intent_target(plan->intent);
+}
+
+static bool needs_name(View *view)
+{
+    return plan_of(view)->needs_name || session_settings(view->app->session)->always_type_name;
+}
+
+/* A poll can change the plan beneath the dialog, and consent is only to the plan that the dialog was opened on. */
+static void consent_given(Reply *reply)
+{
+    View *view = reply->asker;
+    g_autoptr(cJSON) now = obstacle(view) ? NULL : public_plan(view);
+    if (!now || !plan_same_changes(reply->context, now)) {
+        app_say(view->app, STYLE_WARNING, "The plan has changed, so nothing was sent. Read it again.");
+        return;
+    }
+    const Plan *plan = plan_of(view);
+    g_autofree char *name = g_strstrip(text_printable(name_to_type(plan)));
+    if (needs_name(view) && !g_str_equal(reply->text, name) &&
+        !(*reply->text && g_str_equal(reply->text, intent_target(plan->intent)))) {
+        error_set(&reply->error, "That is not the name. Nothing has been sent.");
+        return;
+    }
+    Job *job = job_start(view->app, plan, !((Review *)view)->proposal);
+    app_close_to_browser(view->app);
+    progress_open(job);
+}
+
+static void ask_for_consent(View *view)
+{
+    const Plan *plan = plan_of(view);
+    const Session *session = view->app->session;
+    const AwsClient *client = session_client(session);
+    g_autofree char *summary = report_summary(plan);
+    g_autofree char *name = text_printable(name_to_type(plan));
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%s: %s\nin %s · %s · %s", name, summary, aws_client_profile(client),
+                    session_account(session), aws_client_region(client));
+    if (plan->impact == IMPACT_REPLACE)
+        g_string_append(text, "\n\nThis launches a copy with the edits. The original is left as it is.");
+    if (needs_name(view))
+        g_string_append_printf(text, "\n\nTo agree, type the name: %s", name);
+    if (needs_name(view) && !g_str_is_ascii(name) && *intent_target(plan->intent))
+        g_string_append_printf(text, "\nor the id: %s", intent_target(plan->intent));
+    Prompt prompt = {.title = "Apply this plan?",
+                     .text = text->str,
+                     .verb = "apply",
+                     .context = public_plan(view),
+                     .answer = consent_given,
+                     .is_grave = true};
+    (needs_name(view) ? prompt_open : confirm_open)(view, &prompt);
+}
+
+static void apply(View *view);
+
+static void secret_given(Reply *reply)
+{
+    g_autoptr(cJSON) intent = intent_of(reply->asker);
+    cJSON *needed = secret_next_needed(intent);
+    if (!*reply->text) {
+        error_set(&reply->error, "Type the value, or press Esc and drop that change.");
+    } else if (needed) {
+        cJSON_SetValuestring(needed, reply->text);
+        set_intent(reply->asker, intent);
+        apply(reply->asker);
+    }
+}
+
+static void apply(View *view)
+{
+    g_autoptr(cJSON) intent = intent_of(view);
+    const cJSON *needed = secret_next_needed(intent);
+    if (needed) {
+        g_autofree char *text = g_strdup_printf("Secrets are never saved, so type this one again:\n%s",
+                                                needed->string ? needed->string : "an argument");
+        prompt_open(view, &(Prompt){"A secret is needed", text, "go on", .answer = secret_given, .hidden = true});
+    } else if (is_clear(view)) {
+        ask_for_consent(view);
+    }
+}
+
+static bool has_selection(View *view)
+{
+    return plan_of(view) && page_selected(&view->page);
+}
+
+static const char *selected_path(View *view)
+{
+    return page_selected(&view->page) + 1;
+}
+
+static void drop(View *view)
+{
+    const Plan *plan = plan_of(view);
+    g_autoptr(cJSON) intent = intent_of(view);
+    spec_drop(spec_root(plan->kind), intent_edits(intent), plan->live, selected_path(view));
+    set_intent(view, intent);
+}
+
+static void edit(View *view)
+{
+    form_open(view->app, ((Review *)view)->target, selected_path(view));
+}
+
+static bool has_calls(View *view)
+{
+    return plan_of(view) && plan_of(view)->calls->len;
+}
+
+static void show_calls(View *view)
+{
+    const Plan *plan = plan_of(view);
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (guint i = 0; i < plan->calls->len; i++) {
+        const Call *call = plan->calls->pdata[i];
+        g_autoptr(cJSON) hidden = secret_hide(call->params);
+        g_autofree char *params = json_print(hidden);
+        g_autofree char *label = text_printable(call->label);
+        g_string_append_printf(text, "# %u. %s\n%s %s\n%s\n\n", i + 1, label, call->service, call->operation, params);
+    }
+    pager_open(view->app, "AWS calls, in order", text->str);
+}
+
+static void save_as(Reply *reply)
+{
+    const char *typed = reply->text;
+    g_autofree char *path = g_str_has_prefix(typed, "~/") ? g_build_filename(g_get_home_dir(), typed + 2, NULL)
+                                                          : g_canonicalize_filename(typed, NULL);
+    g_autofree char *json = json_print(reply->context);
+    g_autofree char *text = g_strconcat(json, "\n", NULL);
+    g_autofree char *word = text_shell_word(path);
+    if (g_file_test(path, G_FILE_TEST_EXISTS))
+        error_set(&reply->error, "%s exists already. Choose another name.", path);
+    else if (file_write_private(path, text, &reply->error))
+        app_say(reply->app, STYLE_GOOD, "Saved. It is applied with: emrald apply --plan %s", word);
+}
+
+static void save(View *view)
+{
+    if (!is_clear(view))
+        return;
+    const char *id = ((Review *)view)->target;
+    g_autofree char *name = g_strdup_printf("plan-%s.json", *id ? id : "new-cluster");
+    prompt_open(view, &(Prompt){"Save the plan", "Someone else can read this file and apply it. It holds no secrets.",
+                                "save", name, public_plan(view), save_as});
+}
+
+static void clear(View *view)
+{
+    Review *review = (Review *)view;
+    g_free(review->target);
+    cJSON_Delete(review->intent);
+    g_clear_pointer(&review->proposal, proposal_free);
+}
+
+ACTION_TABLE(review_actions) = {
+    {"apply", "A", "apply", "Apply the plan, once you have agreed to it", apply, NULL, ACTION_WRITES},
+    {"drop", "d", "drop", "Drop this change", drop, has_selection},
+    {"save", "s", "save plan", "Save the plan as a file for someone else", save, has_calls},
+    {"calls", "v", "AWS calls", "Show the calls that would be sent", show_calls, has_calls},
+    {"edit", "e Enter", "edit", "Edit this value", edit, has_selection},
+    {0},
+};
+
+static const ViewType review_type = {
+    .draw = draw, .title = title, .actions = review_actions, .target = target, .clear = clear, .reviews = true};
+
+static Review *open_for(App *app, const char *id)
+{
+    Review *review = view_open(app, &review_type, sizeof *review);
+    review->target = g_strdup(id);
+    if (*id)
+        session_refresh(app->session, id, false);
+    return review;
+}
+
+/* Going from the review to a form and on to the review leads back to the first one. */
+void review_open_staged(App *app, const char *id)
+{
+    for (guint i = app->views->len; i-- > 0 && !((View *)app->views->pdata[i])->type->browses;) {
+        View *view = app->views->pdata[i];
+        if (view->type == &review_type && text_equal(target(view), id)) {
+            while (app_top(app) != view)
+                app_close(app_top(app));
+            return;
+        }
+    }
+    open_for(app, id);
+}
+
+void review_open(App *app, const cJSON *intent)
+{
+    Review *review = open_for(app, intent_target(intent));
+    review->proposal = proposal_new(app->session, app_redraw, app);
+    set_intent(&review->view, intent);
+}

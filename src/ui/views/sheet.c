@@ -1,0 +1,121 @@
+#include "ui/views/sheet.h"
+
+#include <string.h>
+
+#include "base/text.h"
+#include "ui/app.h"
+#include "ui/views/format.h"
+#include "ui/views/views.h"
+
+/* A line's key is its link, a space, and its path. */
+void sheet_add(Page *page, const char *label, Line *value, const char *path, const char *link)
+{
+    g_autofree char *key = path || link ? g_strdup_printf("%s %s", link ? link : "", path ? path : "") : NULL;
+    if (link && value->len)
+        line_add(value, STYLE_KEY, " ›");
+    page_pair(page, label, value, key);
+}
+
+void sheet_add_text(Page *page, const char *label, const cJSON *object, const char *key)
+{
+    page_pair(page, label, line_of(STYLE_TEXT, json_string(object, key)), NULL);
+}
+
+void sheet_add_time(Page *page, const char *label, const cJSON *object, const char *key)
+{
+    Line *line = line_new();
+    format_time(line, (gint64)json_number(object, key));
+    page_pair(page, label, line, NULL);
+}
+
+static void add_change(Page *page, const Plan *plan, const char *path, const char *label)
+{
+    const Field *root = spec_root(plan->kind), *field = spec_field_at(root, path, NULL);
+    const cJSON *live = spec_value_at(root, plan->live, path), *desired = spec_value_at(root, plan->desired, path);
+    if (!field || (!label && value_is_empty(live) && value_is_empty(desired)))
+        return;
+    Line *line = line_new();
+    format_change(line, field, live, desired);
+    sheet_add(page, label ? label : field->label, line, path, NULL);
+}
+
+void sheet_add_field(Page *page, const Plan *plan, const char *path)
+{
+    add_change(page, plan, path, NULL);
+}
+
+void sheet_add_fields(Page *page, const Plan *plan, const char *path, const char *const *skipped)
+{
+    const Field *root = spec_root(plan->kind);
+    field_each (row, *path ? spec_field_at(root, path, NULL) : root) {
+        g_autofree char *inner = spec_path_to_key(path, row->key);
+        if (field_is_offered(row, plan->desired) && !text_in(row->key, skipped))
+            sheet_add_field(page, plan, inner);
+    }
+}
+
+void sheet_add_map(Page *page, const Plan *plan, const char *path, int indent)
+{
+    const Field *root = spec_root(plan->kind);
+    const cJSON *live = spec_value_at(root, plan->live, path), *desired = spec_value_at(root, plan->desired, path);
+    if (value_is_unknown(desired)) {
+        sheet_add_field(page, plan, path);
+        return;
+    }
+    g_autoptr(cJSON) members = cJSON_IsObject(live) && !value_is_unknown(live) ? json_copy(live) : cJSON_CreateObject();
+    json_each (member, desired)
+        json_set(members, member->string, json_copy(member));
+    json_each (member, members) {
+        g_autofree char *inner = spec_path_to_key(path, member->string);
+        g_autofree char *label = g_strdup_printf("%*s%s", indent, "", member->string);
+        add_change(page, plan, inner, label);
+    }
+}
+
+void sheet_add_tags(Page *page, const Plan *plan)
+{
+    if (value_is_empty(json_get(plan->live, "tags")) && value_is_empty(json_get(plan->desired, "tags")))
+        return;
+    page_heading(page, "Tags");
+    sheet_add_map(page, plan, "tags", 0);
+}
+
+void sheet_title(Line *title, const char *list, const char *id, const cJSON *live)
+{
+    line_addf(title, STYLE_DIM, "%s › ", list);
+    g_autoptr(Line) name = line_of(STYLE_STRONG, live ? spec_name(live) : id);
+    line_cut(name, text_width(id) * 2);
+    line_append(title, name);
+    if (live && !text_equal(spec_name(live), id))
+        line_addf(title, STYLE_DIM, "  %s", id);
+    line_add(title, STYLE_TEXT, "  ");
+    format_state(title, json_string(live, "state"));
+}
+
+static bool has_link(View *view)
+{
+    return page_selected(&view->page) && *page_selected(&view->page) != ' ';
+}
+
+static void follow_link(View *view)
+{
+    const char *key = page_selected(&view->page);
+    g_autofree char *id = g_strndup(key, strcspn(key, " "));
+    resource_open(view->app, id);
+}
+
+static bool has_path(View *view)
+{
+    return page_selected(&view->page) && strchr(page_selected(&view->page), ' ')[1];
+}
+
+static void edit(View *view)
+{
+    form_open(view->app, view_target(view), strchr(page_selected(&view->page), ' ') + 1);
+}
+
+ACTION_TABLE(sheet_actions) = {
+    {"open", "Enter", "open", "Open the resource on this line", follow_link, has_link},
+    {"edit", "e Enter", "edit", "Edit it in a form, starting at this line", edit, has_path},
+    {0},
+};
