@@ -16,6 +16,8 @@ libemrald_a_SOURCES += \
 	src/aws/operation.c src/aws/operation.h \
 	src/aws/pacer.c src/aws/pacer.h \
 	src/aws/pages.c src/aws/pages.h \
+	src/aws/policy.c src/aws/policy.h \
+	src/aws/probe.c src/aws/probe.h \
 	src/aws/profiles.c src/aws/profiles.h \
 	src/aws/query.c src/aws/query.h \
 	src/aws/redact.c src/aws/redact.h \
@@ -59,3 +61,5 @@ unit_tests_SOURCES += \
 
 check_PROGRAMS += sigv4-vectors
 sigv4_vectors_SOURCES = tests/tools/sigv4_vectors.c
+
+include tests/fuzz/local.mk

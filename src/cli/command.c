@@ -16,6 +16,8 @@ const Command *const commands[] = {
     &command_history,
     &command_resume,
     &command_migrate,
+    &command_doctor,
+    &command_iam_policy,
     &command_schema,
     &command_completion,
     &command_man,

@@ -6,11 +6,13 @@ libemrald_a_SOURCES += \
 	src/cli/completion.c \
 	src/cli/consent.c src/cli/consent.h \
 	src/cli/debug_log.c src/cli/debug_log.h \
+	src/cli/doctor.c \
 	src/cli/execute.c src/cli/execute.h \
 	src/cli/export.c \
 	src/cli/flags.c src/cli/flags.h \
 	src/cli/help.c \
 	src/cli/history.c \
+	src/cli/iam_policy.c \
 	src/cli/list.c \
 	src/cli/man.c \
 	src/cli/migrate.c \

@@ -1,0 +1,79 @@
+"""`emrald doctor`."""
+
+import time
+
+import pytest
+
+from support.account import AwsError
+from support.server import Handler
+
+
+def findings(emrald, *args, **options):
+    """The first (status, message) of each check."""
+    found = emrald.json("doctor", "--json", *args, **options)
+    return {finding["check"]: (finding["status"], finding["message"]) for finding in reversed(found)}
+
+
+def test_a_sound_set_up_passes_with_reads_alone(emrald, demo_server):
+    found = findings(emrald)
+    assert {check for check, (status, _) in found.items() if status != "ok"} == {"terminal"}
+    assert found.keys() == {"settings", "region", "credentials", "network", "clock", "permissions", "terminal"}
+    assert "from the environment" in found["credentials"][1]
+    assert demo_server.called("GetAutoTerminationPolicy")
+    assert not demo_server.writes
+
+
+@pytest.mark.parametrize(
+    ("env", "check", "says"),
+    [
+        ({"AWS_PROFILE": "nobody"}, "settings", '"nobody"'),
+        ({"AWS_REGION": None}, "settings", "--region"),
+        ({"AWS_REGION": None, "AWS_EC2_METADATA_DISABLED": None}, "region", "--region"),
+        ({"AWS_ACCESS_KEY_ID": None}, "credentials", "aws configure"),
+        ({}, "network", "cannot reach 127.0.0.1"),
+    ],
+)
+def test_a_fault_fails_its_own_check_and_says_how_to_mend_it(emrald, env, check, says):
+    found = findings(emrald, env=env, status=1)
+    assert [name for name, (status, _) in found.items() if status == "failed"] == [check]
+    assert says in found[check][1]
+    assert "clock" not in found
+
+
+def test_refused_keys_are_traced_to_their_source(emrald, server):
+    server.faults["GetCallerIdentity"] = [AwsError("InvalidClientTokenId", "No such key.", 403)]
+    assert "refused the credentials from the environment" in findings(emrald, status=1)["credentials"][1]
+
+
+@pytest.mark.parametrize(
+    ("operation", "status", "exit_status"), [("ListSteps", "warning", 0), ("ListClusters", "failed", 1)]
+)
+def test_a_denial_names_its_action(emrald, demo_server, operation, status, exit_status):
+    demo_server.faults[operation] = ["deny"]
+    found = findings(emrald, status=exit_status)["permissions"]
+    assert found[0] == status
+    assert f"denied: elasticmapreduce:{operation};" in found[1]
+
+
+def test_a_wrong_clock_is_a_warning(emrald, demo_server):
+    class Ahead(Handler):
+        def date_time_string(self, timestamp=None):
+            return super().date_time_string(time.time() + 3 * 3600)
+
+    demo_server.RequestHandlerClass = Ahead
+    status, message = findings(emrald)["clock"]
+    assert status == "warning"
+    assert "behind" in message
+
+
+@pytest.mark.parametrize(
+    ("name", "size", "says"),
+    [
+        ("xterm-256color", (120, 30), "120x30, 256 colours, UTF-8"),
+        ("xterm-256color", (120, 20), "at least 80x24"),
+        ("unheard-of", (120, 30), "does not know TERM=unheard-of"),
+        ("dumb", (120, 30), "cannot move the cursor"),
+    ],
+)
+def test_the_terminal_is_examined(terminal, name, size, says):
+    terminal("doctor", "--demo", size=size, env={"TERM": name}).wait_for(says)

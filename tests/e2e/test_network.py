@@ -1,0 +1,185 @@
+"""The HTTP transport: TLS, proxies, connections, and replies that are not what they should be."""
+
+import contextlib
+import gzip
+import select
+import socket
+import socketserver
+import ssl
+import subprocess
+import threading
+
+import pytest
+
+from support import fixtures
+from support.server import Handler, Reply, Server
+
+ADD_STEP = ("--set", 'step=[{"name": "once", "hadoop_jar_step": {"jar": "s3://jobs/a.jar"}}]', "--yes", "--no-wait")
+
+
+class Recorder(Handler):
+    def aws_reply(self):
+        self.server.requests.append((self.client_address, self.headers))
+        return super().aws_reply()
+
+
+def record(server):
+    """The (client address, headers) of each request from now on."""
+    server.RequestHandlerClass, server.requests = Recorder, []
+    return server.requests
+
+
+@pytest.fixture(scope="session")
+def certificates(tmp_path_factory):
+    """Two authorities, ours and theirs, and a certificate of ours for localhost."""
+    folder = tmp_path_factory.mktemp("certificates")
+
+    def make(name, *options):
+        key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-keyout", f"{name}.key"]
+        command = ["openssl", "req", "-x509", *key, "-out", f"{name}.pem", "-subj", f"/CN={name}", *options]
+        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+
+    make("ours")
+    make("theirs")
+    make("localhost", "-CA", "ours.pem", "-CAkey", "ours.key", "-addext", "subjectAltName=DNS:localhost")
+    return folder
+
+
+@pytest.fixture
+def tls_server(emrald, certificates):
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(certificates / "localhost.pem", certificates / "localhost.key")
+    server = Server(fixtures.account())
+    server.socket = context.wrap_socket(server.socket, server_side=True)
+    emrald.env |= {
+        "AWS_ENDPOINT_URL": f"https://localhost:{server.server_port}",
+        "AWS_CA_BUNDLE": str(certificates / "ours.pem"),
+        "no_proxy": "localhost,127.0.0.1",
+    }
+    with server:
+        yield server
+    server.verify()
+
+
+class Tunnel(socketserver.StreamRequestHandler):
+    """A proxy that joins every CONNECT to the one server that it was made for."""
+
+    def handle(self):
+        self.server.asked.append(self.rfile.readline().decode().strip())
+        while self.rfile.readline().strip():
+            pass
+        self.wfile.write(f"HTTP/1.1 {self.server.status} -\r\n\r\n".encode())
+        if self.server.status != 200:
+            return
+        with socket.create_connection(self.server.target) as far, contextlib.suppress(ConnectionError):
+            other = {self.connection: far, far: self.connection}
+            while data := (ready := select.select(other, [], [])[0][0]).recv(65536):
+                other[ready].sendall(data)
+
+
+@pytest.fixture
+def proxy(emrald, tls_server):
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Tunnel) as running:
+        running.daemon_threads, running.target, running.asked, running.status = True, tls_server.server_address, [], 200
+        threading.Thread(target=running.serve_forever, args=(0.02,), daemon=True).start()
+        url = f"http://127.0.0.1:{running.server_address[1]}"
+        emrald.env |= {"HTTPS_PROXY": url, "https_proxy": None, "no_proxy": None}
+        yield running
+        running.shutdown()
+
+
+def test_an_authority_of_ones_own_is_trusted_from_the_profile_too(emrald, tls_server):
+    assert emrald.json("list", "clusters", "--json")
+    emrald.write(".aws/config", f"[default]\nca_bundle = {emrald.env['AWS_CA_BUNDLE']}\n")
+    assert emrald.json("list", "clusters", "--json", env={"AWS_CA_BUNDLE": None})
+
+
+@pytest.mark.parametrize(
+    ("bundle", "host"),
+    [(None, "localhost"), ("theirs.pem", "localhost"), ("missing.pem", "localhost"), ("ours.pem", "127.0.0.1")],
+)
+def test_a_wrong_certificate_is_refused(emrald, tls_server, certificates, bundle, host):
+    env = {
+        "AWS_CA_BUNDLE": bundle and str(certificates / bundle),
+        "AWS_ENDPOINT_URL": f"https://{host}:{tls_server.server_port}",
+    }
+    assert "AWS_CA_BUNDLE" in emrald.run("list", "clusters", status=1, env=env).stderr
+    assert not tls_server.calls
+
+
+def test_https_goes_through_the_proxy_unless_it_is_excepted(emrald, tls_server, proxy):
+    assert emrald.json("list", "clusters", "--json", env={"NO_PROXY": "localhost"})
+    assert not proxy.asked
+    assert emrald.json("list", "clusters", "--json")
+    assert set(proxy.asked) == {f"CONNECT localhost:{tls_server.server_port} HTTP/1.1"}
+
+
+def test_a_proxy_that_refuses_is_told_from_a_lost_reply(emrald, proxy):
+    proxy.status = 407
+    said = emrald.run("list", "clusters", status=1).stderr
+    assert "cannot reach localhost" in said
+    assert "407" in said
+
+
+def test_the_metadata_service_is_asked_past_any_proxy(emrald, server):
+    class Proxied(Handler):
+        def do_PUT(self):
+            self.server.token_paths.append(self.path)
+            super().do_PUT()
+
+    server.RequestHandlerClass, server.token_paths = Proxied, []
+    env = {
+        "AWS_ACCESS_KEY_ID": None,
+        "AWS_EC2_METADATA_DISABLED": None,
+        "AWS_EC2_METADATA_SERVICE_ENDPOINT": f"http://localhost:{server.server_port}",
+    }
+    emrald.run("list", "clusters", env=env)
+    assert server.token_paths == ["/latest/api/token"]
+
+
+def test_a_closed_port_is_named(emrald):
+    assert "cannot reach 127.0.0.1" in emrald.run("list", "clusters", status=1).stderr
+
+
+def test_pages_share_a_connection(emrald, server):
+    fixtures.grow(server.live, clusters=120)
+    requests = record(server)
+    emrald.run("list", "clusters")
+    pages = [address for address, headers in requests if headers.get("X-Amz-Target", "").endswith(".ListClusters")]
+    assert len(pages) == 3
+    assert len(set(pages)) < 3
+
+
+def test_a_reply_may_be_compressed(emrald, server):
+    body = b"<DescribeVolumesResponse><volumeSet><item><volumeId>vol-1</volumeId></item></volumeSet></DescribeVolumesResponse>"
+    server.faults["DescribeVolumes"] = [Reply(200, gzip.compress(body), headers={"Content-Encoding": "gzip"})]
+    requests = record(server)
+    assert [volume["id"] for volume in emrald.json("list", "volumes", "--json")] == ["vol-1"]
+    assert all("gzip" in headers["Accept-Encoding"] for _, headers in requests)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        Reply(200, b"<html><body>Sign in to the Wi-Fi</body></html>", "text/html"),
+        Reply(200, b'{"Clusters": []}', headers={"Content-Length": 99, "Connection": "close"}),
+        Reply(200, gzip.compress(b" " * 20_000_000), headers={"Content-Encoding": "gzip"}),
+        Reply(302, b"", headers={"Location": "/elsewhere"}),
+    ],
+    ids=["page", "cut-short", "oversized", "redirect"],
+)
+def test_a_false_reply_is_an_error_and_never_an_empty_list(emrald, server, reply):
+    server.faults["ListClusters"] = [reply] * 3
+    result = emrald.run("list", "clusters", "--json", status=1)
+    assert "ListClusters" in result.stderr
+    assert not result.stdout
+
+
+def test_an_unsafe_write_gets_a_new_connection_and_is_not_resent_when_that_dies(emrald, server):
+    server.faults["AddJobFlowSteps"] = ["drop"]
+    requests = record(server)
+    emrald.run("apply", fixtures.GROUPS, *ADD_STEP, status=None)
+    targets = [headers.get("X-Amz-Target") for _, headers in requests]
+    assert targets.count("ElasticMapReduce.AddJobFlowSteps") == 1
+    write = targets.index("ElasticMapReduce.AddJobFlowSteps")
+    assert requests[write][0] not in [address for address, _ in requests[:write]]

@@ -1,0 +1,7 @@
+# These need clang and libFuzzer, so only scripts/fuzz builds them.
+EXTRA_PROGRAMS = fuzz-aws_config fuzz-xml_reply fuzz-set_path fuzz-spec
+fuzz_aws_config_SOURCES = tests/fuzz/aws_config.c tests/fuzz/fuzz.h
+fuzz_xml_reply_SOURCES = tests/fuzz/xml_reply.c
+fuzz_set_path_SOURCES = tests/fuzz/set_path.c
+fuzz_spec_SOURCES = tests/fuzz/spec.c
+EXTRA_DIST += scripts/fuzz tests/fuzz/corpus

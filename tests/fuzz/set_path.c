@@ -1,0 +1,38 @@
+/* Each line is a --set. One that fails gives a reason and leaves the edits as they were. */
+#include "fuzz.h"
+#include "spec/spec.h"
+
+static const char *const live_specs[] = {
+    [SPEC_CLUSTER] =
+        "{\"name\": \"etl\", \"tags\": {\"team\": \"data\"},"
+        "\"core_instance_group\": {\"id\": \"ig-1\", \"instance_count\": 2, \"ebs_config\": [{\"size\": 32}]},"
+        "\"task_instance_group\": [{\"id\": \"ig-2\", \"name\": \"burst\", \"instance_count\": 3}],"
+        "\"configurations\": [{\"Classification\": \"yarn-site\", \"Properties\": {\"a.b\": \"1\"}}]}",
+    [SPEC_INSTANCE] = "{\"instance_type\": \"m5.large\", \"root_block_device\": {\"volume_size\": 8},"
+                      "\"ebs_block_device\": [{\"device_name\": \"/dev/sdf\", \"volume_size\": 50}]}",
+    [SPEC_VOLUME] = "{\"size\": 50, \"type\": \"gp2\"}",
+};
+
+static void assign_all(SpecKind kind, char **lines)
+{
+    const Field *root = spec_root(kind);
+    g_autoptr(cJSON) live = json_parse(live_specs[kind], NULL);
+    g_autoptr(cJSON) edits = cJSON_CreateObject();
+    for (; *lines; lines++) {
+        g_autoptr(cJSON) before = json_copy(edits);
+        g_autoptr(GError) error = NULL;
+        if (!spec_assign(root, edits, live, *lines, &error))
+            g_assert_true(error && json_equal(before, edits));
+    }
+    g_autoptr(cJSON) errors = cJSON_CreateArray();
+    cJSON_Delete(spec_merge(root, live, edits, errors));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    g_autofree char *text = g_strndup((const char *)data, size);
+    g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
+    for (SpecKind kind = SPEC_CLUSTER; kind <= SPEC_VOLUME; kind++)
+        assign_all(kind, lines);
+    return 0;
+}
