@@ -76,3 +76,10 @@ embedded += \
 	share/themes/high-contrast.cfg \
 	share/themes/light.cfg \
 	share/themes/monochrome.cfg
+
+unit_tests_SOURCES += \
+	tests/unit/ui/theme_test.c \
+	tests/unit/ui/views/row_filter_test.c \
+	tests/unit/ui/widgets/cursor_test.c \
+	tests/unit/ui/widgets/editor_test.c \
+	tests/unit/ui/widgets/line_test.c
