@@ -7,12 +7,14 @@
 #include <errno.h>
 #include <locale.h>
 #include <signal.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 
 static void prepare_process(void)
 {
     /* A core dump would hold credentials. */
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    prctl(PR_SET_DUMPABLE, 0);
     /* Numbers and messages are the same in every locale. */
     setlocale(LC_CTYPE, "");
     /* A closed pipe must not end an apply half way. */

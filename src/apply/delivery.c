@@ -19,6 +19,7 @@ typedef struct {
     Delivery *delivery;
     guint deadline;
     char *read_error; /* of the last poll */
+    bool is_ready;    /* what it awaits has been seen */
 } Parcel;
 
 struct Delivery {
@@ -124,7 +125,10 @@ static bool fill_new_id(Parcel *parcel)
 static void give_up(Parcel *parcel)
 {
     GString *why = g_string_new(NULL);
-    if (parcel->result.accepted) {
+    bool was_sent = parcel->result.state != CALL_NOT_SENT;
+    if (!was_sent) {
+        g_string_printf(why, "It was not sent, as %s was never seen running.", parcel->call->awaits);
+    } else if (parcel->result.accepted) {
         g_autofree char *waited = text_duration((g_get_monotonic_time() - parcel->result.started_at) / G_USEC_PER_SEC);
         g_string_printf(why, "AWS accepted it, but %s later its effect does not show.", waited);
     } else {
@@ -132,7 +136,7 @@ static void give_up(Parcel *parcel)
     }
     if (parcel->read_error)
         g_string_append_printf(why, " The last read failed: %s", parcel->read_error);
-    set_state(parcel, CALL_UNKNOWN, g_string_free(why, FALSE));
+    set_state(parcel, was_sent ? CALL_UNKNOWN : CALL_FAILED, g_string_free(why, FALSE));
 }
 
 static gboolean on_deadline(gpointer data)
@@ -147,22 +151,21 @@ static gboolean on_deadline(gpointer data)
 static void judge(Parcel *parcel, const cJSON *watched)
 {
     char *words = NULL;
-    Progress progress = call_progress(parcel->call, watched, parcel->result.new_ids, &words);
+    bool was_sent = parcel->result.state != CALL_NOT_SENT;
+    Progress progress = was_sent ? call_progress(parcel->call, watched, parcel->result.new_ids, &words)
+                                 : call_readiness(parcel->call, watched, &words);
     if (progress == PROGRESS_UNSEEN) {
         g_free(words);
         return;
     }
-    parcel->result.accepted = true;
+    parcel->result.accepted = was_sent;
+    parcel->is_ready = progress == PROGRESS_DONE;
     fill_new_id(parcel);
-    set_state(parcel,
-              progress == PROGRESS_DONE     ? CALL_DONE
-              : progress == PROGRESS_FAILED ? CALL_FAILED
-                                            : CALL_WAITING,
-              words);
-    if (progress == PROGRESS_WORKING) {
-        g_clear_handle_id(&parcel->deadline, g_source_remove);
+    CallState state = !was_sent ? CALL_NOT_SENT : progress == PROGRESS_DONE ? CALL_DONE : CALL_WAITING;
+    set_state(parcel, progress == PROGRESS_FAILED ? CALL_FAILED : state, words);
+    g_clear_handle_id(&parcel->deadline, g_source_remove);
+    if (progress == PROGRESS_WORKING)
         parcel->deadline = g_timeout_add_seconds(LONGEST_SILENCE_SECONDS, on_deadline, parcel);
-    }
 }
 
 static bool is_followed(const Parcel *parcel)
@@ -188,7 +191,7 @@ static void on_poll(const char *key, const cJSON *value, const GError *error, gp
 static guint patience_seconds(const Parcel *parcel)
 {
     int lag = session_settings(parcel->delivery->session)->read_lag_seconds;
-    if (parcel->result.accepted)
+    if (parcel->result.state != CALL_RECONCILING)
         return LEAST_RECONCILE_SECONDS + LAGS_BEFORE_GIVING_UP * lag;
     gint64 spent = (g_get_monotonic_time() - parcel->result.started_at) / G_USEC_PER_SEC;
     return MAX(lag / 2 - spent, LEAST_RECONCILE_SECONDS);
@@ -246,6 +249,7 @@ static bool prepare(Parcel *parcel, GError **error)
     parcel->result.state = CALL_SENDING;
     parcel->result.started_at = g_get_monotonic_time();
     parcel->result.sent_on = g_get_real_time() / G_USEC_PER_SEC;
+    g_clear_pointer(&parcel->result.message, g_free);
     /* A full disk is no reason to leave an instance stopped. */
     return delivery->hooks.record(delivery->hooks.data, error) || parcel->call->restores;
 }
@@ -254,6 +258,7 @@ static bool send_parcel(Parcel *parcel)
 {
     g_autoptr(GError) error = NULL;
     if (!prepare(parcel, &error)) {
+        parcel->result.sent_on = 0;
         set_state(parcel, CALL_FAILED, g_strdup(error->message));
         return false;
     }
@@ -284,18 +289,23 @@ static bool is_held_up(Delivery *delivery)
     return state == CALL_SENDING || ((state == CALL_RECONCILING || blocks) && follow(parcel));
 }
 
+/* False when no call is left. */
 static bool send_next(Delivery *delivery)
 {
-    /* A read that began before this write must not be taken for its effect. */
+    /* Only the call in hand is followed until all are sent, so no read from before a write is taken for its effect. */
     if (delivery->current)
         g_clear_handle_id(&delivery->current->deadline, g_source_remove);
-    while (delivery->next < delivery->parcels->len) {
-        Parcel *parcel = delivery->parcels->pdata[delivery->next++];
+    for (; delivery->next < delivery->parcels->len; delivery->next++) {
+        Parcel *parcel = delivery->parcels->pdata[delivery->next];
         if (delivery->fault && !(parcel->call->restores && stop_took_effect(delivery)))
             continue;
-        delivery->current = parcel;
-        if (send_parcel(parcel))
+        if (parcel->call->awaits && !parcel->is_ready)
+            return follow(parcel);
+        if (send_parcel(parcel)) {
+            delivery->current = parcel;
+            delivery->next++;
             return true;
+        }
     }
     return false;
 }

@@ -76,7 +76,7 @@ static void explain_failure(const Cli *cli, const Run *run, GError **error)
     }
     const char *cause = run_error(run) ? run_error(run)->message : "interrupted";
     const CallResult *first = run_results(run)->len ? run_results(run)->pdata[0] : NULL;
-    if (!first || first->state == CALL_NOT_SENT) {
+    if (!first || !first->sent_on) {
         error_set(error, "%s; nothing was sent", cause);
         return;
     }

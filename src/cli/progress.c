@@ -75,7 +75,7 @@ static void show_changes(Display *display, const Run *run)
                              : result->state < CALL_FAILED     ? result->message
                                                                : NULL;
         g_autofree char *text = g_strjoin(": ", result->call->label, detail, NULL);
-        if (result->state != CALL_NOT_SENT)
+        if (result->state != CALL_NOT_SENT || result->message)
             show_if_new(display, result, result->state, text);
     }
 }

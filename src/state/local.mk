@@ -8,3 +8,11 @@ libemrald_a_SOURCES += \
 	src/state/session.c src/state/session.h \
 	src/state/settings.c src/state/settings.h \
 	src/state/store.c src/state/store.h
+
+unit_tests_SOURCES += \
+	tests/unit/state/drafts_test.c \
+	tests/unit/state/fixture.c tests/unit/state/fixture.h \
+	tests/unit/state/journal_test.c \
+	tests/unit/state/listing_test.c \
+	tests/unit/state/session_test.c \
+	tests/unit/state/settings_test.c

@@ -1,0 +1,102 @@
+#include "unit.h"
+
+#include "apply/proposal.h"
+#include "apply/run.h"
+#include "state/fixture.h"
+#include "state/journal.h"
+
+static Plan *plan_edits(Session *session, const char *edits)
+{
+    g_autoptr(cJSON) intent =
+        json_new_object("target", json_new_string(FIXTURE_CLUSTER), "edits", unit_json(edits), NULL);
+    g_autoptr(Proposal) proposal = proposal_new(session, NULL, NULL);
+    proposal_set_intent(proposal, intent);
+    await(proposal_plan(proposal) && proposal_plan(proposal)->is_final);
+    return proposal_take_plan(proposal);
+}
+
+static Run *run_to_end(Session *session, const Plan *plan)
+{
+    Run *run = run_start(session, plan, true, NULL, NULL);
+    await(run_has_ended(run));
+    return run;
+}
+
+TEST(run_sends_nothing_once_what_was_reviewed_has_changed)
+{
+    g_autoptr(Fixture) fixture = fixture_new("");
+    g_autoptr(Plan) mine = plan_edits(fixture->session, "{'tags': {'team': 'mine'}}");
+    g_autoptr(Plan) theirs = plan_edits(fixture->session, "{'tags': {'team': 'theirs'}}");
+    g_autoptr(Run) first = run_to_end(fixture->session, theirs);
+    assert_int_equal(run_state(first), RUN_DONE);
+
+    g_autoptr(Run) second = run_to_end(fixture->session, mine);
+    assert_int_equal(run_state(second), RUN_STALE);
+    assert_int_equal(run_results(second)->len, 0);
+    assert_json(((Change *)run_plan(second)->changes->pdata[0])->before, "'theirs'");
+    assert_string_equal(json_text(session_peek(fixture->session, FIXTURE_CLUSTER)->value, "tags.team"), "theirs");
+}
+
+TEST(run_refuses_a_second_apply_to_its_target)
+{
+    g_autoptr(Fixture) fixture = fixture_new("");
+    g_autoptr(Plan) plan = plan_edits(fixture->session, "{'tags': {'team': 'mine'}}");
+    g_autoptr(Run) first = run_start(fixture->session, plan, true, NULL, NULL);
+    g_autoptr(Run) second = run_to_end(fixture->session, plan);
+    assert_contains(run_error(second)->message, "another apply");
+    await(run_has_ended(first));
+    assert_int_equal(run_state(first), RUN_DONE);
+}
+
+TEST(run_refuses_in_read_only_mode)
+{
+    g_autoptr(Fixture) fixture = fixture_new("read_only = true;");
+    g_autoptr(Plan) plan = plan_edits(fixture->session, "{'tags': {'team': 'mine'}}");
+    g_autoptr(Run) run = run_to_end(fixture->session, plan);
+    assert_contains(run_error(run)->message, "read-only");
+}
+
+static CallState first_state(const Run *run)
+{
+    return run_results(run)->len ? ((const CallResult *)run_results(run)->pdata[0])->state : CALL_NOT_SENT;
+}
+
+TEST(run_can_stop_waiting)
+{
+    g_autoptr(Fixture) fixture = fixture_new("");
+    g_autoptr(Plan) plan = plan_edits(fixture->session, "{'core_instance_group': {'instance_count': 5}}");
+    g_autoptr(Run) run = run_start(fixture->session, plan, false, NULL, NULL);
+    await(first_state(run) == CALL_WAITING);
+    run_stop_waiting(run);
+    assert_int_equal(run_state(run), RUN_DONE);
+    assert_int_equal(first_state(run), CALL_ACCEPTED);
+}
+
+TEST(run_freed_part_way_is_journalled_as_interrupted)
+{
+    g_autoptr(Fixture) fixture = fixture_new("");
+    g_autoptr(Plan) plan = plan_edits(fixture->session, "{'tags': {'team': 'mine'}}");
+    Run *run = run_start(fixture->session, plan, false, NULL, NULL);
+    await(first_state(run) == CALL_SENDING);
+    run_free(run);
+    g_autoptr(cJSON) unfinished = journal_unfinished(NULL, NULL, NULL);
+    assert_string_equal(json_text(json_first(unfinished), "outcome"), "interrupted");
+}
+
+static void free_proposal(gpointer data)
+{
+    g_clear_pointer((Proposal **)data, proposal_free);
+}
+
+TEST(proposal_names_a_missing_target_and_may_be_freed_by_its_callback)
+{
+    g_autoptr(Fixture) fixture = fixture_new("");
+    g_autoptr(cJSON) intent = unit_json("{'target': 'j-GONE'}");
+    Proposal *brief = proposal_new(fixture->session, free_proposal, &brief);
+    g_autoptr(Proposal) proposal = proposal_new(fixture->session, NULL, NULL);
+    proposal_set_intent(brief, intent);
+    proposal_set_intent(proposal, intent);
+    await(!brief);
+    assert_null(proposal_plan(proposal));
+    assert_contains(proposal_error(proposal)->message, "j-GONE");
+}
