@@ -111,11 +111,6 @@ static Pacer *pacer_of(const Call *call)
     return pacer;
 }
 
-static double pacer_now(void)
-{
-    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
-}
-
 /* AWS did nothing with a request that it refused for its time, keys or region, so even a write may go again. */
 static bool mend(Call *call, const GError *error, const char *bucket_region)
 {
@@ -145,9 +140,10 @@ static void retry_or_fail(Call *call, GError *error, const char *bucket_region)
     if (error->code == AWS_ERROR_NO_REPLY && aws_operation_writes(call->operation))
         call->may_have_acted = true;
     if (error->code == AWS_ERROR_THROTTLED)
-        pacer_note_throttle(pacer_of(call), call->operation->bucket, pacer_now());
+        pacer_note_throttle(pacer_of(call), call->operation->bucket, clock_monotonic());
     bool safe = !call->gave_bytes && aws_operation_is_safe_to_resend(call->operation, call->params);
-    double delay = mend(call, error, bucket_region) ? 0 : retry_delay(&call->history.retries, error, safe);
+    double delay =
+        mend(call, error, bucket_region) ? 0 : retry_delay(&call->history.retries, error, safe, clock_monotonic());
     if (call->client->debug)
         g_debug("%s%s", error->message, delay >= 0 ? "; trying again" : "");
     if (delay >= 0) {
@@ -273,7 +269,7 @@ static gboolean attempt(gpointer data)
         }
     }
     AwsBucket bucket = client->config->demo ? (AwsBucket){0} : call->operation->bucket;
-    double wait = pacer_take(pacer_of(call), bucket, call->request.background, pacer_now());
+    double wait = pacer_take(pacer_of(call), bucket, call->request.background, clock_monotonic());
     if (wait > 0)
         schedule(call, attempt, wait);
     else

@@ -5,6 +5,11 @@ gint64 clock_now(void)
     return g_get_real_time() / G_USEC_PER_SEC;
 }
 
+double clock_monotonic(void)
+{
+    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+}
+
 bool clock_parse(const char *text, double *seconds)
 {
     g_autoptr(GTimeZone) utc = g_time_zone_new_utc();

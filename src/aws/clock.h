@@ -9,6 +9,9 @@
 
 gint64 clock_now(void);
 
+/* Seconds on a clock that only goes forward. */
+double clock_monotonic(void);
+
 /* Reads ISO 8601; a time with no zone is UTC. */
 bool clock_parse(const char *text, double *seconds);
 

@@ -73,8 +73,8 @@ static char *standard_host(const Config *config, const AwsService *service, cons
     if (service == &aws_s3)
         return g_strdup_printf("s3%s%s.%s.%s", fips ? "-fips" : "", dual_stack ? ".dualstack" : "", region,
                                partition->domain);
-    /* GovCloud's plain hosts are its FIPS hosts. */
-    if (g_str_has_prefix(region, "us-gov-") && !dual_stack)
+    /* GovCloud's plain hosts are its FIPS hosts; of the dual-stack ones, only CloudWatch's. */
+    if (g_str_has_prefix(region, "us-gov-") && (!dual_stack || service == &aws_cloudwatch))
         fips = false;
     return g_strdup_printf("%s%s.%s.%s", service->host, fips ? "-fips" : "", region,
                            dual_stack ? partition->dual_stack_domain : partition->domain);

@@ -11,7 +11,7 @@ import threading
 
 import pytest
 
-from support import fixtures
+from support import fixtures, wire
 from support.server import Handler, Reply, Server
 
 ADD_STEP = ("--set", 'step=[{"name": "once", "hadoop_jar_step": {"jar": "s3://jobs/a.jar"}}]', "--yes", "--no-wait")
@@ -151,7 +151,7 @@ def test_pages_share_a_connection(emrald, server):
 
 
 def test_a_reply_may_be_compressed(emrald, server):
-    body = b"<DescribeVolumesResponse><volumeSet><item><volumeId>vol-1</volumeId></item></volumeSet></DescribeVolumesResponse>"
+    body = wire.encode_xml("ec2", "DescribeVolumes", {"Volumes": [{"VolumeId": "vol-1"}]}).encode()
     server.faults["DescribeVolumes"] = [Reply(200, gzip.compress(body), headers={"Content-Encoding": "gzip"})]
     requests = record(server)
     assert [volume["id"] for volume in emrald.json("list", "volumes", "--json")] == ["vol-1"]

@@ -51,15 +51,23 @@ class Case:
 
 
 CASES = {
-    "environment-beats-aws-profile": Case("ENV", {CREDENTIALS: f"[a]\n{keys('A')}"}, ENVIRONMENT | {"AWS_PROFILE": "a"}),
+    "environment-beats-aws-profile": Case(
+        "ENV", {CREDENTIALS: f"[a]\n{keys('A')}"}, ENVIRONMENT | {"AWS_PROFILE": "a"}
+    ),
     "option-beats-environment": Case("A", {CREDENTIALS: f"[a]\n{keys('A')}"}, ENVIRONMENT, ("--profile", "a")),
     "aws-profile-beats-default-profile": Case(
         "A", {CREDENTIALS: f"[a]\n{keys('A')}[b]\n{keys('B')}"}, {"AWS_PROFILE": "a", "AWS_DEFAULT_PROFILE": "b"}
     ),
-    "credentials-file-beats-process": Case("A", {CREDENTIALS: f"[default]\n{keys('A')}", CONFIG: f"[default]\n{PROCESS}"}),
+    "credentials-file-beats-process": Case(
+        "A", {CREDENTIALS: f"[default]\n{keys('A')}", CONFIG: f"[default]\n{PROCESS}"}
+    ),
     "process-beats-config-file": Case("TEMPPROCESS", {CONFIG: f"[default]\n{PROCESS}{keys('A')}"}),
-    "config-file-beats-container": Case("B", {CONFIG: f"[default]\n{keys('A')}[profile default]\n{keys('B')}"}, CONTAINER),
-    "moved-files": Case("A", {"my keys": f"[default]\r\n{keys('A')}"}, {"AWS_SHARED_CREDENTIALS_FILE": "${HOME}/my keys"}),
+    "config-file-beats-container": Case(
+        "B", {CONFIG: f"[default]\n{keys('A')}[profile default]\n{keys('B')}"}, CONTAINER
+    ),
+    "moved-files": Case(
+        "A", {"my keys": f"[default]\r\n{keys('A')}"}, {"AWS_SHARED_CREDENTIALS_FILE": "${HOME}/my keys"}
+    ),
     "role-chain": Case(
         "TEMPtop.by.TEMPmid.by.A",
         {
@@ -69,12 +77,20 @@ CASES = {
     ),
     "keys-end-a-role-chain": Case(
         "TEMPtop.by.MID",
-        {CREDENTIALS: f"[default]\n{ROLE}top\nsource_profile = mid\n[mid]\n{ROLE}mid\nsource_profile = mid\n{keys('MID')}"},
+        {
+            CONFIG: f"[default]\n{ROLE}top\nsource_profile = mid\n",
+            CREDENTIALS: f"[mid]\n{ROLE}mid\nsource_profile = mid\n{keys('MID')}",
+        },
     ),
     "role-from-environment": Case(
-        "TEMPtop.by.ENV", {CONFIG: f"[profile a]\n{ROLE}top\ncredential_source = Environment\n"}, ENVIRONMENT, ("--profile", "a")
+        "TEMPtop.by.ENV",
+        {CONFIG: f"[profile a]\n{ROLE}top\ncredential_source = Environment\n"},
+        ENVIRONMENT,
+        ("--profile", "a"),
     ),
-    "role-from-host": Case("TEMPtop.by.TEMPHOST", {CONFIG: f"[default]\n{ROLE}top\ncredential_source = Ec2InstanceMetadata\n"}, HOST),
+    "role-from-host": Case(
+        "TEMPtop.by.TEMPHOST", {CONFIG: f"[default]\n{ROLE}top\ncredential_source = Ec2InstanceMetadata\n"}, HOST
+    ),
     "role-from-sso": Case(
         "TEMPtop.by.TEMPSSOOps",
         {CONFIG: f"[profile a]\n{ROLE}top\nsource_profile = default\n{SSO_SESSION}", **sso_cache("work")},
@@ -82,8 +98,12 @@ CASES = {
     ),
     "web-identity-beats-files": Case("TEMPpod.by.jwt", {CREDENTIALS: f"[default]\n{keys('A')}"}, WEB),
     "option-beats-web-identity": Case("A", {CREDENTIALS: f"[a]\n{keys('A')}"}, WEB, ("--profile", "a")),
-    "web-identity-in-a-profile": Case("TEMPci.by.jwt", {CONFIG: f"[default]\n{ROLE}ci\nweb_identity_token_file = jwt\n"}),
-    "sso-beats-files": Case("TEMPSSOOps", {CONFIG: SSO_SESSION, CREDENTIALS: f"[default]\n{keys('A')}", **sso_cache("work")}),
+    "web-identity-in-a-profile": Case(
+        "TEMPci.by.jwt", {CONFIG: f"[default]\n{ROLE}ci\nweb_identity_token_file = jwt\n"}
+    ),
+    "sso-beats-files": Case(
+        "TEMPSSOOps", {CONFIG: SSO_SESSION, CREDENTIALS: f"[default]\n{keys('A')}", **sso_cache("work")}
+    ),
     "sso-without-a-session": Case("TEMPSSOOps", {CONFIG: f"[default]\n{SSO_PORTAL}{SSO_ROLE}", **sso_cache(START_URL)}),
     "sso-renewed": Case("TEMPSSOOps", {CONFIG: SSO_SESSION, **renewable("hush-refresh")}),
     "boto-file": Case("A", {".boto": f"[Credentials]\n{keys('A')}"}, HOST),
@@ -95,7 +115,7 @@ CASES = {
         CONTAINER | {"AWS_CONTAINER_AUTHORIZATION_TOKEN": "old", "AWS_CONTAINER_AUTHORIZATION_TOKEN_FILE": "agent"},
     ),
     "host": Case("TEMPHOST", env=HOST),
-}  # fmt: skip
+}
 
 
 @pytest.fixture

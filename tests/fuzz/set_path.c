@@ -2,16 +2,15 @@
 #include "fuzz.h"
 #include "spec/spec.h"
 
-static const char *const live_specs[] = {
-    [SPEC_CLUSTER] =
-        "{\"name\": \"etl\", \"tags\": {\"team\": \"data\"},"
-        "\"core_instance_group\": {\"id\": \"ig-1\", \"instance_count\": 2, \"ebs_config\": [{\"size\": 32}]},"
-        "\"task_instance_group\": [{\"id\": \"ig-2\", \"name\": \"burst\", \"instance_count\": 3}],"
-        "\"configurations\": [{\"Classification\": \"yarn-site\", \"Properties\": {\"a.b\": \"1\"}}]}",
-    [SPEC_INSTANCE] = "{\"instance_type\": \"m5.large\", \"root_block_device\": {\"volume_size\": 8},"
-                      "\"ebs_block_device\": [{\"device_name\": \"/dev/sdf\", \"volume_size\": 50}]}",
-    [SPEC_VOLUME] = "{\"size\": 50, \"type\": \"gp2\"}",
-};
+static const char cluster[] =
+    "{\"name\": \"etl\", \"tags\": {\"team\": \"data\"},"
+    "\"core_instance_group\": {\"id\": \"ig-1\", \"instance_count\": 2, \"ebs_config\": [{\"size\": 32}]},"
+    "\"task_instance_group\": [{\"id\": \"ig-2\", \"name\": \"burst\", \"instance_count\": 3}],"
+    "\"configurations\": [{\"Classification\": \"yarn-site\", \"Properties\": {\"a.b\": \"1\"}}]}";
+static const char instance[] = "{\"instance_type\": \"m5.large\", \"root_block_device\": {\"volume_size\": 8},"
+                               "\"ebs_block_device\": [{\"device_name\": \"/dev/sdf\", \"volume_size\": 50}]}";
+static const char volume[] = "{\"size\": 50, \"type\": \"gp2\"}";
+static const char *const live_specs[] = {[SPEC_CLUSTER] = cluster, [SPEC_INSTANCE] = instance, [SPEC_VOLUME] = volume};
 
 static void assign_all(SpecKind kind, char **lines)
 {
