@@ -1,0 +1,134 @@
+"""The journal: history, unfinished work, and applies that are cut short."""
+
+import signal
+
+import pytest
+
+from support.fixtures import GROUPS, INSTANCE
+from support.matching import matches
+
+RETAG = ("apply", GROUPS, "--set", "tags.team=web", "--yes", "--no-wait")
+RETYPE = ("apply", INSTANCE, "--set", "instance_type=m5.xlarge", "--yes", "--allow", "disruptive")
+STEP = {"step": [{"name": "Load", "hadoop_jar_step": {"jar": "load.jar"}}]}
+STATE = ".local/state/emrald"
+
+
+def operations(server):
+    return [call.operation for call in server.writes]
+
+
+def test_history_has_who_where_and_each_call(emrald, server):
+    emrald.run(*RETAG)
+    (record,) = emrald.json("history", "--json")
+    call = {"operation": "AddTags", "state": "accepted"}
+    where = {"account": "111122223333", "region": "us-east-1", "plan": {"target": GROUPS}}
+    assert matches({"outcome": "done", "arn": lambda arn: arn.startswith("arn:"), "calls": [call], **where}, record)
+    assert "AddTags" in emrald.run("history", record["id"]).stdout
+    assert emrald.json("history", INSTANCE, "--json") == []
+    assert {path.stat().st_mode & 0o077 for path in (emrald.home / STATE).rglob("*")} == {0}
+
+
+def test_the_demo_has_a_journal_of_its_own(emrald):
+    emrald.run("--demo", *RETAG)
+    assert emrald.json("history", "--json") == []
+    assert len(emrald.json("--demo", "history", "--json")) == 1
+
+
+def test_a_damaged_record_loses_no_other(emrald, server):
+    emrald.write(f"{STATE}/journal/open/torn.json", '{"version": 1, "id": "to')
+    emrald.run(*RETAG)
+    assert len(emrald.json("history", "--json")) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [("journal/open", "a file", "journal"), ("journal/open/next.json", {"version": 2}, "newer emrald")],
+)
+def test_nothing_is_sent_without_a_journal(emrald, server, name, content, cause):
+    emrald.write(f"{STATE}/{name}", content)
+    last_line = emrald.run(*RETAG, status=1).stderr.splitlines()[-1]
+    assert cause in last_line
+    assert "nothing was sent" in last_line
+    assert not server.writes
+
+
+def test_one_target_takes_one_apply_at_a_time(emrald, server):
+    server.faults["AddTags"] = ["hold"]
+    first = emrald.start(*RETAG)
+    server.wait_for("AddTags")
+    assert [record["outcome"] for record in emrald.json("history", "--json")] == ["running"]
+    said = emrald.run("apply", GROUPS, "--set", "tags.other=x", "--yes", status=1).stderr
+    assert "another apply" in said
+    assert "Unfinished" not in said
+    emrald.run("apply", INSTANCE, "--set", "tags.other=x", "--yes", "--no-wait")
+    server.release.set()
+    assert first.wait() == 0
+    assert [record["outcome"] for record in emrald.json("history", "--json")] == ["done", "done"]
+
+
+def interrupt_while_stopping(emrald, demo_server):
+    demo_server.speed(0)
+    child = emrald.start(*RETYPE)
+    next(line for line in child.stderr if "waiting" in line)
+    child.send_signal(signal.SIGINT)
+    said = child.stderr.read()
+    assert child.wait() == 1
+    demo_server.speed(20)
+    demo_server.advance()
+    return said
+
+
+def test_ctrl_c_says_what_is_left_and_resume_finishes_it(emrald, demo_server):
+    said = interrupt_while_stopping(emrald, demo_server)
+    assert said.count("not sent") == 2
+    assert "emrald resume" in said
+    notice = emrald.run("list", "subnets").stderr
+    assert "stopped" in notice
+    command = notice.partition("To finish it: emrald ")[2].splitlines()[0].split()
+    emrald.run(*command, "--yes", "--allow", "disruptive")
+    assert operations(demo_server) == ["StopInstances", "ModifyInstanceAttribute", "StartInstances"]
+    assert emrald.run("list", "subnets").stderr == ""
+
+
+def test_dismissed_work_leaves_the_instance_stopped(emrald, demo_server):
+    interrupt_while_stopping(emrald, demo_server)
+    emrald.run("resume", "--dismiss")
+    assert "Unfinished" not in emrald.run(*RETYPE).stderr
+    assert operations(demo_server) == ["StopInstances", "ModifyInstanceAttribute"]
+
+
+def test_a_confirmed_plan_outlives_its_terminal(emrald, demo_server, terminal):
+    shown = terminal(*RETYPE)
+    shown.wait_for("waiting")
+    shown.close()
+    assert operations(demo_server) == ["StopInstances", "ModifyInstanceAttribute", "StartInstances"]
+    assert emrald.json("history", "--json")[0]["outcome"] == "done"
+
+
+def test_a_step_that_is_slow_to_show_is_not_added_again(emrald, server):
+    emrald.write(".config/emrald/settings.cfg", "read_lag_seconds = 600;")
+    apply = ("apply", GROUPS, "-f", emrald.write("spec.json", STEP), "--yes", "--no-wait")
+    server.faults["AddJobFlowSteps"] = ["hold"]
+    killed = emrald.start(*apply)
+    server.wait_for("AddJobFlowSteps")
+    killed.kill()
+    killed.wait()
+    steps = server.live["Clusters"][GROUPS]["Steps"]
+    hidden = steps.pop()
+
+    again = emrald.start(*apply)
+    next(line for line in again.stderr if "may not show yet" in line)
+    steps.append(hidden)
+    assert again.wait() == 0
+    assert operations(server) == ["AddJobFlowSteps"]
+
+
+def test_a_launch_of_unknown_outcome_is_never_resumed(emrald, demo_server):
+    emrald.write("spec.json", emrald.json("export", GROUPS) | {"name": "fresh"})
+    demo_server.faults["RunJobFlow"] = ["hold"]
+    killed = emrald.start("apply", "--new", "-f", "spec.json", "--yes")
+    demo_server.wait_for("RunJobFlow")
+    killed.kill()
+    killed.wait()
+    assert "second cluster" in emrald.run("resume", "--yes", status=1).stderr
+    assert operations(demo_server) == ["RunJobFlow"]
