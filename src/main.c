@@ -49,7 +49,7 @@ static bool output_was_written(void)
 {
     if ((fflush(stdout) == 0 && !ferror(stdout)) || errno == EPIPE)
         return true;
-    print_error("cannot write all of the output");
+    print_failure("cannot write all of the output");
     return false;
 }
 
@@ -60,6 +60,6 @@ int main(int argc, char **argv)
     int status = run(argc, argv, &error);
     bool written = output_was_written();
     if (error)
-        print_error(error->message);
+        print_failure(error->message);
     return written && !error ? status : EXIT_FAILURE;
 }

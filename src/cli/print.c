@@ -73,7 +73,7 @@ void print_labelled(FILE *stream, Ink ink, const char *label, const char *text)
     print_rest(stream, print_span(stream, ink, label), INK_PLAIN, text);
 }
 
-void print_error(const char *message)
+void print_failure(const char *message)
 {
     print_span(stderr, INK_RED, "emrald: ");
     print_span(stderr, INK_PLAIN, message);

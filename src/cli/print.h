@@ -26,4 +26,4 @@ void print_line(FILE *stream, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void print_labelled(FILE *stream, Ink ink, const char *label, const char *text);
 
 /* On standard error. Never wrapped, so that what it names can be copied. */
-void print_error(const char *message);
+void print_failure(const char *message);
