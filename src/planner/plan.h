@@ -32,6 +32,7 @@ typedef struct {
     char *path;
     const Field *field;    /* NULL for an action's change */
     cJSON *before, *after; /* NULL where absent; typed secrets are already hidden */
+    Cost cost;             /* its field's */
     Impact impact;
     char *reason;
     char *part;      /* its heading: `core group`, `task group "burst"` */
@@ -49,6 +50,7 @@ typedef struct {
     cJSON *params;
     char *label;     /* "Resize the core group to 5" */
     char *watch;     /* the fact that shows its effect */
+    char *search;    /* the fact to read in its place while `watch` lacks the id that a lost reply held, or NULL */
     int id_from;     /* a call's index, its own included, or -1 */
     bool blocks;     /* a later call depends on it, so it is waited for even with --no-wait */
     bool restores;   /* undoes a stop of ours: send it even if a call failed since that stop */
@@ -56,7 +58,7 @@ typedef struct {
     cJSON *way_back; /* edits to offer if this call fails, or NULL */
     const CallCheck *check;
     cJSON *expect; /* what `check` looks for */
-    char *awaits; /* a group that must be running before it is sent, or NULL: see call_readiness */
+    char *awaits;  /* what must have settled before it is sent, or NULL: see call_readiness */
 } Call;
 
 typedef struct {

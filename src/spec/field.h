@@ -111,6 +111,9 @@ cJSON *field_find_entry(const Field *field, const cJSON *entries, const char *se
 /* The entry of `entries` that is the same one as `entry`. */
 cJSON *field_pair_entry(const Field *field, const cJSON *entries, const cJSON *entry);
 
+/* Its label for the middle of a sentence, where "IOPS" keeps its capitals. The caller frees it. */
+char *field_lower_label(const Field *field);
+
 /* "in place", "new cluster" and so on. */
 const char *cost_name(Cost cost);
 

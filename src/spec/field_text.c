@@ -26,6 +26,14 @@ char *field_format(const Field *field, const cJSON *value)
     return field->type == FIELD_WORDS ? join_words(value) : json_print_compact(value);
 }
 
+char *field_lower_label(const Field *field)
+{
+    char *label = g_strdup(field->label);
+    if (g_ascii_islower(label[1]) && !g_str_has_prefix(label, "Spot") && !g_str_has_prefix(label, "Amazon"))
+        label[0] = g_ascii_tolower(label[0]);
+    return label;
+}
+
 static void add_item(GString *text, const char *separator, const char *item)
 {
     g_string_append_printf(text, "%s%s", text->len ? separator : "", item);
@@ -38,7 +46,7 @@ static char *describe_block(const Field *field, const cJSON *block)
         const cJSON *value = json_member(block, row->key);
         if ((row->flags & (FIELD_STATUS | FIELD_HIDDEN)) || value_is_empty(value))
             continue;
-        g_autofree char *label = g_ascii_strdown(row->label, -1), *described = field_describe(row, value);
+        g_autofree char *label = field_lower_label(row), *described = field_describe(row, value);
         bool speaks_for_itself = row->type == FIELD_BLOCK || row->type == FIELD_MAP ||
                                  text_equal(row->key, field->identity) || !field->fields[1].key;
         g_autofree char *item = speaks_for_itself ? g_strdup(described) : g_strconcat(label, " ", described, NULL);

@@ -97,6 +97,7 @@ const Field task_group_fields[] = {
     GROUP_ROWS,
     SCALING_ROWS,
     STATUS_ROW("former_ids", FIELD_SET, NULL),
+    STATUS_ROW("successor", FIELD_TEXT, NULL),
     {0},
 };
 
