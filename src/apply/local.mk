@@ -4,3 +4,5 @@ libemrald_a_SOURCES += \
 	src/apply/proposal.c src/apply/proposal.h \
 	src/apply/record.c src/apply/record.h \
 	src/apply/run.c src/apply/run.h
+
+unit_tests_SOURCES += tests/unit/apply/run_test.c

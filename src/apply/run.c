@@ -104,10 +104,9 @@ static void on_delivery(gpointer data)
     const CallResult *fault = delivery_fault(run->delivery);
     RunState state = !fault ? RUN_DONE : fault->state == CALL_UNKNOWN ? RUN_UNKNOWN : RUN_FAILED;
     write_outcome(run, state);
+    journal_settle(run->record);
     if (fault)
         error_set(&run->error, "%s: %s", fault->call->label, fault->message ? fault->message : "it failed");
-    else
-        journal_settle(json_get(run->record, "plan"));
     end(run, state);
 }
 

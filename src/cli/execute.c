@@ -33,8 +33,9 @@ int execute_decline(const Cli *cli, const Plan *plan, const char *outcome, const
 
 static int report_nothing_to_do(const Cli *cli, const Plan *plan)
 {
-    g_autoptr(cJSON) public = review_to_json(cli, plan);
-    journal_settle(public);
+    g_autoptr(cJSON) done =
+        json_new_object("outcome", json_new_string("done"), "plan", review_to_json(cli, plan), NULL);
+    journal_settle(done);
     if (!cli_has(cli, FLAG_JSON))
         print_line(stdout, "Nothing to apply.");
     return execute_decline(cli, plan, "done", NULL);

@@ -25,3 +25,30 @@ libemrald_a_SOURCES += \
 	src/cli/schema.c \
 	src/cli/table.c src/cli/table.h \
 	src/cli/unfinished.c src/cli/unfinished.h
+
+unit_tests_SOURCES += tests/unit/cli/flags_test.c
+
+bin_PROGRAMS += emrald
+emrald_SOURCES = src/main.c
+
+# The program prints these from its own tables.
+bashcompletiondir = $(datadir)/bash-completion/completions
+zshcompletiondir = $(datadir)/zsh/site-functions
+fishcompletiondir = $(datadir)/fish/vendor_completions.d
+nodist_man1_MANS = emrald.1
+nodist_bashcompletion_DATA = completion/emrald
+nodist_zshcompletion_DATA = completion/_emrald
+nodist_fishcompletion_DATA = completion/emrald.fish
+CLEANFILES += emrald.1 completion/emrald completion/_emrald completion/emrald.fish
+
+into_target = >$@.tmp && mv $@.tmp $@
+print_completion = $(MKDIR_P) completion && ./emrald$(EXEEXT) completion
+
+emrald.1: emrald$(EXEEXT)
+	$(AM_V_GEN)./emrald$(EXEEXT) man $(into_target)
+completion/emrald: emrald$(EXEEXT)
+	$(AM_V_GEN)$(print_completion) bash $(into_target)
+completion/_emrald: emrald$(EXEEXT)
+	$(AM_V_GEN)$(print_completion) zsh $(into_target)
+completion/emrald.fish: emrald$(EXEEXT)
+	$(AM_V_GEN)$(print_completion) fish $(into_target)

@@ -104,9 +104,8 @@ static int run(Cli *cli, G_GNUC_UNUSED GError **error)
         print_command(*command);
     print_flags("OPTIONS", FLAGS_GLOBAL);
     print_flags("OPTIONS OF SOME COMMANDS", ~FLAGS_GLOBAL);
-    g_autoptr(cJSON) keys = cli->describe_keys ? cli->describe_keys() : NULL;
-    if (keys)
-        puts(".SH KEYS");
+    g_autoptr(cJSON) keys = cli->describe_keys();
+    puts(".SH KEYS");
     json_each (key, keys)
         print_entry(json_text(key, "keys"), json_text(key, "help"));
     print_section("EXIT STATUS", statuses);

@@ -229,20 +229,21 @@ bool journal_left_stopped(const char *instance)
     return false;
 }
 
-static bool finishes(const cJSON *plan, const cJSON *record)
+static bool has_same_intent(const cJSON *plan, const cJSON *other)
 {
-    if (!json_is(record, "plan.target", json_string(plan, "target")))
-        return false;
-    if (owes_a_start(record) && json_find(json_get(plan, "calls"), "operation", "StartInstances"))
-        return true;
-    return json_equal(json_get(record, "plan.edits"), json_get(plan, "edits")) &&
-           json_equal(json_get(record, "plan.action"), json_get(plan, "action"));
+    return json_equal(json_get(plan, "edits"), json_get(other, "edits")) &&
+           json_equal(json_get(plan, "action"), json_get(other, "action"));
 }
 
-void journal_settle(const cJSON *plan)
+void journal_settle(const cJSON *later)
 {
+    const cJSON *plan = json_get(later, "plan");
+    bool started = call_arrived(json_find(json_get(later, "calls"), "operation", "StartInstances"));
     g_autoptr(cJSON) records = journal_unfinished(NULL, NULL, NULL);
-    json_each (record, records)
-        if (finishes(plan, record))
+    json_each (record, records) {
+        bool finished = json_is(later, "outcome", "done") && has_same_intent(plan, json_get(record, "plan"));
+        if (json_is(record, "plan.target", json_string(plan, "target")) &&
+            (finished || (started && owes_a_start(record))))
             journal_dismiss(json_text(record, "id"), NULL);
+    }
 }

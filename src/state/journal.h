@@ -16,8 +16,9 @@ cJSON *journal_unfinished(const char *account, const char *region, GError **erro
 /* Stops offering to finish that apply. */
 bool journal_dismiss(const char *id, GError **error);
 
-/* Stops offering the applies whose work is over, now that `plan` (in the public form) is done or has nothing to do. */
-void journal_settle(const cJSON *plan);
+/* Stops offering the applies whose work a `later` one has finished. That is a record, or for a plan with nothing to do,
+ * just its "outcome" and "plan". */
+void journal_settle(const cJSON *later);
 
 /* Whether an apply stopped this instance and never started it again. */
 bool journal_left_stopped(const char *instance);

@@ -75,22 +75,24 @@ TEST(journal_tells_a_running_apply_from_a_dead_one)
     assert_string_equal(json_text(json_first(history), "outcome"), "interrupted");
 }
 
-TEST(journal_is_settled_only_by_a_plan_that_finishes_the_work)
+TEST(journal_is_settled_only_by_an_apply_that_finishes_the_work)
 {
     static const struct {
-        const char *plan;
+        const char *later;
         int left;
     } cases[] = {
-        {"{'target': 'i-2', 'edits': {'a': 1}}", 1},
-        {"{'target': 'i-1', 'edits': {'a': 2}}", 1},
-        {"{'target': 'i-1', 'edits': {'a': 1}}", 0},
-        {"{'target': 'i-1', 'calls': [{'operation': 'StartInstances'}]}", 0},
+        {"{'outcome': 'done', 'plan': {'target': 'i-2', 'edits': {'a': 1}}}", 1},
+        {"{'outcome': 'done', 'plan': {'target': 'i-1', 'edits': {'a': 2}}}", 1},
+        {"{'outcome': 'failed', 'plan': {'target': 'i-1', 'edits': {'a': 1}}}", 1},
+        {"{'outcome': 'done', 'plan': {'target': 'i-1', 'edits': {'a': 1}}}", 0},
+        {"{'plan': {'target': 'i-1'}, 'calls': [{'operation': 'StartInstances', 'state': 'failed'}]}", 1},
+        {"{'plan': {'target': 'i-1'}, 'calls': [{'operation': 'StartInstances', 'state': 'done'}]}", 0},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         fixture_empty_state();
         cJSON_Delete(write_record("interrupted", "done", "not-sent", "not-sent"));
-        g_autoptr(cJSON) plan = unit_json(cases[i].plan);
-        journal_settle(plan);
+        g_autoptr(cJSON) later = unit_json(cases[i].later);
+        journal_settle(later);
         assert_int_equal(count_unfinished(NULL), cases[i].left);
     }
 }
