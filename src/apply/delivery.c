@@ -127,7 +127,7 @@ static void give_up(Parcel *parcel)
     GString *why = g_string_new(NULL);
     bool was_sent = parcel->result.state != CALL_NOT_SENT;
     if (!was_sent) {
-        g_string_printf(why, "It was not sent, as %s was never seen running.", parcel->call->awaits);
+        g_string_assign(why, "It was not sent, as no read showed that what it waits for is ready.");
     } else if (parcel->result.accepted) {
         g_autofree char *waited = text_duration((g_get_monotonic_time() - parcel->result.started_at) / G_USEC_PER_SEC);
         g_string_printf(why, "AWS accepted it, but %s later its effect does not show.", waited);
@@ -168,9 +168,18 @@ static void judge(Parcel *parcel, const cJSON *watched)
         parcel->deadline = g_timeout_add_seconds(LONGEST_SILENCE_SECONDS, on_deadline, parcel);
 }
 
-static bool is_followed(const Parcel *parcel)
+/* The fact that can show its effect, or NULL. */
+static const char *fact_to_read(const Parcel *parcel)
 {
-    return parcel->deadline != 0;
+    const Call *call = parcel->call;
+    if (!call_is_visible(call) && parcel->result.state != CALL_NOT_SENT)
+        return NULL;
+    return strstr(call->watch, PLAN_NEW_ID) ? call->search : call->watch;
+}
+
+static bool is_followed_in(const Parcel *parcel, const char *key)
+{
+    return parcel->deadline && text_equal(fact_to_read(parcel), key);
 }
 
 static void on_poll(const char *key, const cJSON *value, const GError *error, gpointer data)
@@ -178,7 +187,7 @@ static void on_poll(const char *key, const cJSON *value, const GError *error, gp
     Delivery *delivery = data;
     for (guint i = 0; i < delivery->parcels->len; i++) {
         Parcel *parcel = delivery->parcels->pdata[i];
-        if (!is_followed(parcel) || !g_str_equal(parcel->call->watch, key))
+        if (!is_followed_in(parcel, key))
             continue;
         g_free(parcel->read_error);
         parcel->read_error = error ? g_strdup(error->message) : NULL;
@@ -201,12 +210,12 @@ static guint patience_seconds(const Parcel *parcel)
 static bool follow(Parcel *parcel)
 {
     Delivery *delivery = parcel->delivery;
-    const char *key = parcel->call->watch;
-    if (!call_is_visible(parcel->call) || strstr(key, PLAN_NEW_ID)) {
+    const char *key = fact_to_read(parcel);
+    if (!key) {
         give_up(parcel);
         return false;
     }
-    if (!is_followed(parcel))
+    if (!parcel->deadline)
         parcel->deadline = g_timeout_add(patience_seconds(parcel) * 1000, on_deadline, parcel);
     if (!g_hash_table_contains(delivery->pollers, key))
         g_hash_table_insert(delivery->pollers, g_strdup(key), poller_new(delivery->session, key, on_poll, delivery));
@@ -216,11 +225,9 @@ static bool follow(Parcel *parcel)
 static gboolean is_unwatched(gpointer key, G_GNUC_UNUSED gpointer poller, gpointer data)
 {
     const Delivery *delivery = data;
-    for (guint i = 0; i < delivery->parcels->len; i++) {
-        const Parcel *parcel = delivery->parcels->pdata[i];
-        if (is_followed(parcel) && g_str_equal(parcel->call->watch, key))
+    for (guint i = 0; i < delivery->parcels->len; i++)
+        if (is_followed_in(delivery->parcels->pdata[i], key))
             return FALSE;
-    }
     return TRUE;
 }
 

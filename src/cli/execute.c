@@ -21,21 +21,18 @@ static void print_result(cJSON *result)
 
 int execute_decline(const Cli *cli, const Plan *plan, const char *outcome, const GError *error)
 {
-    if (cli_has(cli, FLAG_JSON)) {
-        g_autoptr(cJSON) result =
-            json_new_object("format", cJSON_CreateNumber(RUN_FORMAT), "outcome", json_new_string(outcome), "error",
-                            json_new_string(error ? error->message : NULL), "calls", cJSON_CreateArray(), "plan",
-                            review_to_json(cli, plan), NULL);
+    g_autoptr(cJSON) result =
+        json_new_object("format", cJSON_CreateNumber(RUN_FORMAT), "outcome", json_new_string(outcome), "error",
+                        json_new_string(error ? error->message : NULL), "calls", cJSON_CreateArray(), "plan",
+                        review_to_json(cli, plan), NULL);
+    journal_settle(result);
+    if (cli_has(cli, FLAG_JSON))
         print_result(result);
-    }
     return error ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 static int report_nothing_to_do(const Cli *cli, const Plan *plan)
 {
-    g_autoptr(cJSON) done =
-        json_new_object("outcome", json_new_string("done"), "plan", review_to_json(cli, plan), NULL);
-    journal_settle(done);
     if (!cli_has(cli, FLAG_JSON))
         print_line(stdout, "Nothing to apply.");
     return execute_decline(cli, plan, "done", NULL);

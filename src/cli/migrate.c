@@ -2,8 +2,6 @@
 #include "cli/print.h"
 #include "spec/spec.h"
 
-#include <string.h>
-
 static int run(Cli *cli, GError **error);
 
 const Command command_migrate = {
@@ -22,7 +20,7 @@ static void print_notices(const cJSON *notices, Ink ink, const char *label)
 {
     json_each (notice, notices) {
         const char *path = json_text(notice, "path"), *message = json_text(notice, "message");
-        g_autofree char *text = strstr(message, path) ? g_strdup(message) : g_strjoin(": ", path, message, NULL);
+        g_autofree char *text = g_strconcat(path, *path ? ": " : "", message, NULL);
         print_labelled(stderr, ink, label, text);
     }
 }

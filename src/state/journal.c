@@ -239,9 +239,10 @@ void journal_settle(const cJSON *later)
 {
     const cJSON *plan = json_get(later, "plan");
     bool started = call_arrived(json_find(json_get(later, "calls"), "operation", "StartInstances"));
+    bool is_over = json_is(later, "outcome", "done") || json_find(json_get(plan, "errors"), "code", "copy-exists");
     g_autoptr(cJSON) records = journal_unfinished(NULL, NULL, NULL);
     json_each (record, records) {
-        bool finished = json_is(later, "outcome", "done") && has_same_intent(plan, json_get(record, "plan"));
+        bool finished = is_over && has_same_intent(plan, json_get(record, "plan"));
         if (json_is(record, "plan.target", json_string(plan, "target")) &&
             (finished || (started && owes_a_start(record))))
             journal_dismiss(json_text(record, "id"), NULL);

@@ -16,7 +16,7 @@ cJSON *journal_unfinished(const char *account, const char *region, GError **erro
 /* Stops offering to finish that apply. */
 bool journal_dismiss(const char *id, GError **error);
 
-/* Stops offering the applies whose work a `later` one has finished. That is a record, or for a plan with nothing to do,
+/* Stops offering the applies whose work a `later` one has finished. That is a record, or for a plan that was not run,
  * just its "outcome" and "plan". */
 void journal_settle(const cJSON *later);
 
