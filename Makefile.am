@@ -42,6 +42,9 @@ include src/spec/local.mk
 include src/planner/local.mk
 include src/state/local.mk
 include src/apply/local.mk
+include src/export/local.mk
+include src/insight/local.mk
+include src/cost/local.mk
 include src/cli/local.mk
 include src/ui/local.mk
 include src/demo/local.mk
