@@ -87,6 +87,17 @@ char *action_key_named(const App *app, const char *name)
     return action_key(app, find_named(name));
 }
 
+bool action_is_shadowed(const App *app, const GPtrArray *offered, guint index)
+{
+    g_autofree char *key = action_key(app, offered->pdata[index]);
+    for (guint i = 0; i < index; i++) {
+        g_auto(GStrv) keys = action_keys(app, offered->pdata[i]);
+        if (text_in(key, (const char *const *)keys))
+            return true;
+    }
+    return false;
+}
+
 const char *action_refusal(const App *app, const Action *action)
 {
     return action->flags & ACTION_WRITES ? session_read_only_reason(app->session) : NULL;

@@ -130,15 +130,14 @@ static Line *hint_of(const App *app, const Action *action)
     return hint;
 }
 
-/* Adds the hints that are pinned, or those that are not, as far as they fit. A key is shown once. */
+/* Adds the hints that are pinned, or those that are not, as far as they fit. */
 static void add_hints(View *view, Line *line, bool pinned, int width)
 {
     g_autoptr(GPtrArray) offered = action_list(view);
-    g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < offered->len; i++) {
         const Action *action = offered->pdata[i];
-        bool is_first = g_hash_table_add(taken, action_key(view->app, action));
-        if (!is_first || !action->hint || pinned != ((action->flags & ACTION_PINNED) != 0))
+        if (!action->hint || pinned != ((action->flags & ACTION_PINNED) != 0) ||
+            action_is_shadowed(view->app, offered, i))
             continue;
         g_autoptr(Line) hint = hint_of(view->app, action);
         int start = line->len ? line_width(line) + HINT_GAP : 0;

@@ -112,6 +112,11 @@ static bool can_go_back(View *view)
     return view != view->app->views->pdata[0];
 }
 
+static bool is_first_screen(View *view)
+{
+    return !can_go_back(view);
+}
+
 static void go_back(View *view)
 {
     if (view->type->back)
@@ -165,10 +170,11 @@ ACTION_TABLE(general_actions) = {
     {"cancel-sign-in", "Esc", "cancel sign-in", "Stop waiting for credentials", cancel_sign_in, is_signing_in,
      ACTION_PINNED},
     {"back", "Esc", "back", "Go back; staged edits are kept", go_back, can_go_back, ACTION_PINNED},
+    {"quit", "q", "quit", "Quit; staged edits are kept for next time", quit, is_first_screen, ACTION_PINNED},
     {"help", "?", "help", "List the keys of this screen", help_open, NULL, ACTION_PINNED},
     {"command", ":", NULL, "Run an action by name, or open an id", command_line_open},
     {"refresh", "r", NULL, "Read from AWS again", refresh},
-    {"quit", "q", NULL, "Quit; staged edits are kept for next time", quit},
+    {"quit", "q", NULL, "Quit; staged edits are kept for next time", quit, can_go_back},
     {NULL, "Ctrl-c", NULL, "Quit, even while typing", quit, NULL, ACTION_ALWAYS},
     {"suspend", "Ctrl-z", NULL, "Go to the shell; fg comes back", suspend, NULL, ACTION_ALWAYS},
     {"repaint", "Ctrl-l", NULL, "Draw the screen again", repaint, NULL, ACTION_ALWAYS},

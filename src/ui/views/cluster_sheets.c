@@ -112,6 +112,7 @@ static void add_part_configurations(Page *page, const Plan *plan, const cJSON *p
 
 static void fill_configuration(Page *page, G_GNUC_UNUSED View *view, const Plan *plan)
 {
+    page->label_width = page->width * 3 / 5;
     page_heading(page, "Set at launch");
     add_configurations(page, plan, "", "whole cluster");
     sheet_add_field(page, plan, "bootstrap_action");

@@ -220,7 +220,7 @@ static bool can_clear(View *view)
     const Form *form = (Form *)view;
     const Slot *slot = form_slot(form);
     return slot && slot->kind != SLOT_ADD && !(slot->field->flags & (FIELD_REQUIRED | FIELD_PARTIAL)) &&
-           !value_is_empty(shown_value(form, slot));
+           !slot->field->preset && !value_is_empty(shown_value(form, slot));
 }
 
 static void clear_value(View *view)

@@ -34,7 +34,7 @@ static void add_verdict(const Layout *layout, Line *line, const Slot *slot, bool
         line_add(line, STYLE_WARNING, "! warning");
     else if (layout->shows_live && slot->kind == SLOT_VALUE && !intent_is_copy(layout->plan->intent))
         line_add(line, STYLE_DIM,
-                 slot->cost == COST_DEPENDS   ? ""
+                 slot->cost == COST_DEPENDS   ? "depends"
                  : slot->cost == COST_REFUSED ? "fixed"
                                               : cost_name(slot->cost));
 }

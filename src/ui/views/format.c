@@ -50,7 +50,7 @@ void format_time(Line *line, gint64 epoch_seconds)
 
 void format_tab(Line *line, const char *label, bool is_current)
 {
-    line_addf(line, is_current ? STYLE_HEADING : STYLE_DIM, is_current ? "[%s]" : " %s ", label);
+    line_addf(line, is_current ? STYLE_HEADING : STYLE_DIM, is_current ? "[%s] " : " %s  ", label);
 }
 
 Style format_impact_style(Impact impact)

@@ -5,7 +5,7 @@
 #include "ui/views/views.h"
 #include "ui/widgets/picker.h"
 
-enum { KEYS_WIDTH = 13, NAME_WIDTH = 16 };
+enum { KEYS_WIDTH = 16, NAME_WIDTH = 15 };
 
 typedef struct {
     View view;
@@ -54,7 +54,7 @@ static void draw(View *view, Rect rect)
     page_begin(&view->page, rect.width);
     for (guint i = 0; i < offered->len; i++) {
         const Action *action = offered->pdata[i];
-        if (!action->help)
+        if (!action->help || action_is_shadowed(view->app, offered, i))
             continue;
         if (!text_equal(heading, heading_of(action)))
             page_heading(&view->page, heading = heading_of(action));

@@ -137,9 +137,9 @@ static void clear(View *view)
 }
 
 ACTION_TABLE(pending_actions) = {
-    {"review", "Enter p", "review and finish it", "Plan the rest of it, and review that", finish, can_finish},
+    {"open", "Enter p", "review and finish it", "Plan the rest of it, and review that", finish, can_finish},
     {"discard", "U", "leave it as it is", "Stop offering to finish it", dismiss, is_unfinished},
-    {"review", "Enter p", "review", "Review these edits", review, is_staged},
+    {"open", "Enter p", "review", "Review these edits", review, is_staged},
     {"discard", "U", "discard", "Discard these edits", discard, is_staged},
     {0},
 };

@@ -33,6 +33,7 @@ void page_begin(Page *page, int width)
     page->cursor.keys = g_ptr_array_new_with_free_func(g_free);
     page->cursor.count = 0;
     page->reach = -1;
+    page->label_width = LABEL_WIDTH;
     page->width = page->bar_width = MIN(width - CURSOR_MARK_WIDTH, WIDEST_TEXT);
 }
 
@@ -73,9 +74,9 @@ void page_pair(Page *page, const char *label, Line *value, const char *key)
     if (value->len) {
         Line *line = line_of(STYLE_DIM, label);
         line_add(line, STYLE_TEXT, "  ");
-        line_pad(line, LABEL_WIDTH);
+        line_pad(line, page->label_width);
         line_append(line, value);
-        page_add(page, line, LABEL_WIDTH, key);
+        page_add(page, line, page->label_width, key);
     }
     line_free(value);
 }

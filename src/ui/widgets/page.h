@@ -11,6 +11,7 @@ typedef struct {
     int width;     /* the room for a line's text */
     int bar_width; /* how much of the selected line is marked; page_begin makes it all */
     int reach;     /* lines after the selected one that must be in sight with it; page_begin makes it -1, for no need */
+    int label_width; /* of page_pair; page_begin sets the usual one */
 } Page;
 
 /* A zeroed Page is ready for use. */

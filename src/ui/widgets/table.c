@@ -58,28 +58,20 @@ int table_width(const Table *table)
     return total;
 }
 
-static bool drop_a_column(const Table *table, int *widths)
-{
-    int dropped = -1;
-    for (int i = 0; i < table->column_count; i++) {
-        const TableColumn *column = &table->columns[i];
-        if (widths[i] && column->priority && !column->mark &&
-            (dropped < 0 || column->priority >= table->columns[dropped].priority))
-            dropped = i;
-    }
-    if (dropped >= 0)
-        widths[dropped] = 0;
-    return dropped >= 0;
-}
-
-/* Drops columns until the rest fit at a comfortable width, then trims the widest. */
+/* Takes each column that fits at a comfortable width, the most needed first, then trims the widest. */
 static void fit_columns(const Table *table, int room, int *widths)
 {
     int count = table->column_count;
-    for (int i = 0; i < count; i++)
-        widths[i] = table->columns[i].width;
-    while (total_width(widths, count, COMFORTABLE_WIDTH) > room && drop_a_column(table, widths))
-        continue;
+    for (int priority = 0; priority < TABLE_MAX_COLUMNS; priority++) {
+        for (int i = 0; i < count; i++) {
+            const TableColumn *column = &table->columns[i];
+            if (priority != (column->mark ? 0 : column->priority))
+                continue;
+            widths[i] = column->width;
+            if (priority && total_width(widths, count, COMFORTABLE_WIDTH) > room)
+                widths[i] = 0;
+        }
+    }
     int widest = WIDEST_CELL;
     while (widest > NARROWEST_CELL && total_width(widths, count, widest) > room)
         widest--;
