@@ -87,17 +87,6 @@ char *action_key_named(const App *app, const char *name)
     return action_key(app, find_named(name));
 }
 
-bool action_is_shadowed(const App *app, const GPtrArray *offered, guint index)
-{
-    g_autofree char *key = action_key(app, offered->pdata[index]);
-    for (guint i = 0; i < index; i++) {
-        g_auto(GStrv) keys = action_keys(app, offered->pdata[i]);
-        if (text_in(key, (const char *const *)keys))
-            return true;
-    }
-    return false;
-}
-
 const char *action_refusal(const App *app, const Action *action)
 {
     return action->flags & ACTION_WRITES ? session_read_only_reason(app->session) : NULL;
@@ -113,19 +102,31 @@ void action_run(View *view, const Action *action)
 }
 
 /* A key that the user gave to an action is taken from whichever had it before. */
-static const Action *find_keyed(View *view, const Key *key)
+static const Action *find_among(const App *app, const GPtrArray *offered, const char *key)
 {
-    g_autoptr(GPtrArray) offered = action_list(view);
     const Action *found = NULL;
     for (guint i = 0; i < offered->len; i++) {
         const Action *action = offered->pdata[i];
-        const char *remapped = remapped_keys(view->app, action);
-        if (remapped && has_key(remapped, key->name))
+        const char *remapped = remapped_keys(app, action);
+        if (remapped && has_key(remapped, key))
             return action;
-        if (!found && !remapped && has_key(action->keys, key->name))
+        if (!found && !remapped && has_key(action->keys, key))
             found = action;
     }
     return found;
+}
+
+bool action_is_shadowed(const App *app, const GPtrArray *offered, guint index)
+{
+    g_autofree char *key = action_key(app, offered->pdata[index]);
+    const Action *taker = find_among(app, offered, key);
+    return taker && taker != offered->pdata[index];
+}
+
+static const Action *find_keyed(View *view, const Key *key)
+{
+    g_autoptr(GPtrArray) offered = action_list(view);
+    return find_among(view->app, offered, key->name);
 }
 
 static bool type_into(View *view, Editor *editor, const Key *key)

@@ -44,7 +44,7 @@ GStrv action_keys(const App *app, const Action *action);
 /* The key to name in a hint, or the command where it has none. The caller frees it. */
 char *action_key(const App *app, const Action *action);
 char *action_key_named(const App *app, const char *name);
-/* Whether an earlier action of `offered` takes the first key of the one at `index`. */
+/* Whether another action of `offered` takes the first key of the one at `index`. */
 bool action_is_shadowed(const App *app, const GPtrArray *offered, guint index);
 /* Why it cannot be run, or NULL. */
 const char *action_refusal(const App *app, const Action *action);

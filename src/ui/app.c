@@ -136,12 +136,28 @@ static void settle(App *app)
         g_main_loop_quit(app->loop);
 }
 
+static bool is_busy(const App *app)
+{
+    return job_find_running(app, NULL) || frame_screen(app)->freshness.loading;
+}
+
+static gboolean on_tick(gpointer data);
+
+static void schedule_tick(App *app)
+{
+    if (!app->tick_source)
+        app->tick_source = g_timeout_add(is_busy(app) ? BUSY_TICK_MS : IDLE_TICK_MS, on_tick, app);
+}
+
+/* Starts the polls that are due. An idle screen is laid out again only when the ages on it have moved. */
 static gboolean on_tick(gpointer data)
 {
     App *app = data;
     app->tick_source = 0;
     view_refresh(frame_screen(app), false);
-    app_redraw(app);
+    if (is_busy(app) || g_get_monotonic_time() - app->shown_at >= FRAME_AGE_STEP * G_USEC_PER_SEC)
+        app_redraw(app);
+    schedule_tick(app);
     return G_SOURCE_REMOVE;
 }
 
@@ -153,9 +169,8 @@ static gboolean on_frame(gpointer data)
     if (app->is_leaving)
         return G_SOURCE_REMOVE;
     canvas_show();
-    bool is_busy = job_find_running(app, NULL) || frame_screen(app)->freshness.loading;
-    if (!app->tick_source)
-        app->tick_source = g_timeout_add(is_busy ? BUSY_TICK_MS : IDLE_TICK_MS, on_tick, app);
+    app->shown_at = g_get_monotonic_time();
+    schedule_tick(app);
     return G_SOURCE_REMOVE;
 }
 

@@ -19,11 +19,12 @@ struct App {
     Session *next_session;
     GPtrArray *closed_views;
     guint input_source, frame_source, tick_source;
+    gint64 shown_at;
     bool has_offered;
 };
 
-/* Asks for a frame. It takes any callback's data, which must be the App. */
-void app_redraw(gpointer app);
+/* Asks for a frame. `data` is the App, so that this can be any reader's callback. */
+void app_redraw(gpointer data);
 void app_say(App *app, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 /* Says `error`, if there is one. */
 void app_complain(App *app, const GError *error);

@@ -6,7 +6,7 @@
 #include "ui/app.h"
 #include "ui/job.h"
 
-enum { LEAST_WIDTH = 60, LEAST_HEIGHT = 14, MESSAGE_LINES = 4, HINT_GAP = 2, AGE_STEP = 10, MINUTE = 60 };
+enum { LEAST_WIDTH = 60, LEAST_HEIGHT = 14, MESSAGE_LINES = 4, HINT_GAP = 2, MINUTE = 60 };
 
 bool frame_fits(void)
 {
@@ -21,14 +21,13 @@ View *frame_screen(const App *app)
     return app->views->pdata[i];
 }
 
-/* The age moves in coarse steps, so that an idle screen stays quiet. */
 static void add_age(Line *line, const Freshness *freshness)
 {
     gint64 age = (g_get_monotonic_time() - freshness->read_at) / G_USEC_PER_SEC;
-    g_autofree char *span = text_duration(age - age % (age < MINUTE ? AGE_STEP : MINUTE));
+    g_autofree char *span = text_duration(age - age % (age < MINUTE ? FRAME_AGE_STEP : MINUTE));
     if (!freshness->read_at)
         line_add(line, STYLE_HEADER, freshness->loading ? "loading… " : "");
-    else if (age < AGE_STEP)
+    else if (age < FRAME_AGE_STEP)
         line_add(line, STYLE_HEADER, "updated now ");
     else
         line_addf(line, STYLE_HEADER, "updated %s ago ", span);

@@ -17,7 +17,7 @@ typedef struct {
 
 /* `plan` has the operator's consent. Its staged edits leave the stage once it starts to send. */
 Job *job_start(App *app, const Plan *plan, bool is_staged);
-void job_free(gpointer job);
+void job_free(gpointer data);
 
 /* The latest that is running for `target`, or for any target where that is NULL. */
 Job *job_find_running(const App *app, const char *target);

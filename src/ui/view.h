@@ -47,7 +47,7 @@ struct View {
 
 /* Makes a zeroed view of `size` bytes, and puts it on top. The app owns it. */
 gpointer view_open(App *app, const ViewType *type, gsize size);
-void view_free(gpointer view);
+void view_free(gpointer data);
 
 /* A fact to draw. That is all it takes to have it polled, refreshed by its key and dated in the header. */
 const Fact *view_fact(View *view, const char *key);

@@ -153,14 +153,18 @@ def test_a_resize_and_a_step_against_moto(terminal, moto):
     select(term.keys("Escape", "BTab"), "core").keys("e", "3", "Enter")
     review(term, "1 → 3", "2 in place")
     apply(term)
-    counts = {g["Name"]: g["RequestedInstanceCount"] for g in emr.list_instance_groups(ClusterId=cluster)["InstanceGroups"]}
+    counts = {
+        g["Name"]: g["RequestedInstanceCount"] for g in emr.list_instance_groups(ClusterId=cluster)["InstanceGroups"]
+    }
     assert counts == {"master": 1, "core": 3}
     assert {step["Name"] for step in emr.list_steps(ClusterId=cluster)["Steps"]} == {"first", "Spark application"}
 
 
 def test_a_root_volume_grows_against_moto(terminal, moto):
     ec2 = moto.client("ec2")
-    instance = ec2.run_instances(ImageId="ami-12c6146b", InstanceType="m5.large", MinCount=1, MaxCount=1)["Instances"][0]
+    instance = ec2.run_instances(ImageId="ami-12c6146b", InstanceType="m5.large", MinCount=1, MaxCount=1)["Instances"][
+        0
+    ]
     term = edit_root_volume(terminal(instance["InstanceId"]))
     review(term.type("100").keys("Enter"), "100 GiB")
     apply(term)

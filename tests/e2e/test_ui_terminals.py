@@ -51,7 +51,7 @@ def test_a_terminal_that_cannot_be_drawn_on_is_refused(terminal, emrald):
 
 def test_names_from_aws_are_text_and_keep_their_columns(terminal, server):
     names = {fixtures.GROUPS: "日本語 cafe\u0301", fixtures.FLEETS: "a\x1b]0;retitled\x07\x1b[2J\x9b\u202eb"}
-    for cluster in server.live["clusters"]:
+    for cluster in server.live["Clusters"].values():
         cluster["Cluster"]["Name"] = names[cluster["Cluster"]["Id"]]
     term = terminal()
     wide, hostile = term.line(fixtures.GROUPS), term.line(fixtures.FLEETS)

@@ -15,8 +15,8 @@ void resource_open(App *app, const char *id);
 void cluster_open(App *app, const char *id);
 void details_open(App *app, const char *id);
 
-/* The form for the block, list or map at `path`; for a single field, the form that holds it. */
-void form_open(App *app, const char *target, const char *path);
+/* The form for the block, list or map at `path`; for a single field, the form that holds it. `id` may be STAGE_NEW. */
+void form_open(App *app, const char *id, const char *path);
 /* Stages `intent` first, and takes that back if the operator leaves the form without an edit. */
 void form_open_on_trial(App *app, const cJSON *intent, const char *path);
 /* Asks what a new entry of the list at `path` needs, then opens its form. */
@@ -28,7 +28,7 @@ void resource_copy(App *app, const char *cluster, const char *path);
 /* Reviews an action of planner/plan.h. Takes `details`, its other members, which may be NULL. */
 void resource_act(App *app, const char *target, const char *name, cJSON *details);
 
-void review_open_staged(App *app, const char *target);
+void review_open_staged(App *app, const char *id);
 /* For an intent that is not staged; it is copied. */
 void review_open(App *app, const cJSON *intent);
 void progress_open(Job *job);
@@ -40,6 +40,6 @@ void history_open(View *asker);
 void help_open(View *asker);
 void command_line_open(View *asker);
 /* Text to scroll through and copy. */
-void pager_open(App *app, const char *title, const char *text);
+void pager_open(App *app, const char *heading, const char *text);
 
 void clipboard_copy(App *app, const char *text, const char *what);

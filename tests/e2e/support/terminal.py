@@ -102,9 +102,11 @@ class Terminal:
         return self._status()
 
     def _status(self):
-        status, signal = self.tmux("display-message", "-p", "#{pane_dead_status},#{pane_dead_signal}").split(",")
-        if signal.strip():
+        dead, status, signal = self.ask("pane_dead},#{pane_dead_status},#{pane_dead_signal").split(",")
+        if signal:
             return -int(signal)
+        if dead == "1" and not status:
+            self.tmux("run-shell", "true")  # tmux can miss a child's exit, and collects it with the next one's
         return int(status) if status else None
 
     def close(self):
