@@ -1,7 +1,5 @@
 #include "ui/widgets/page.h"
 
-#include "base/text.h"
-
 enum { LABEL_WIDTH = 26, WIDEST_TEXT = 130 };
 
 void page_clear(Page *page)
@@ -81,16 +79,13 @@ void page_pair(Page *page, const char *label, Line *value, const char *key)
     line_free(value);
 }
 
-/* The line with the wanted key; if that has gone, the selectable line nearest to where it was. */
-static int find_selection(const Page *page)
+/* The line nearest to where the selection was that has `key`, or with NULL any key. -1 if there is none. */
+static int find_nearest(const Cursor *cursor, const char *key)
 {
-    const Cursor *cursor = &page->cursor;
     int nearest = -1;
     for (int i = 0; i < cursor->count; i++) {
-        const char *key = cursor->keys->pdata[i];
-        if (key && text_equal(key, page->wanted))
-            return i;
-        if (key && (nearest < 0 || ABS(i - cursor->index) < ABS(nearest - cursor->index)))
+        const char *own = cursor->keys->pdata[i];
+        if (own && (!key || g_str_equal(own, key)) && (nearest < 0 || ABS(i - cursor->index) < ABS(nearest - cursor->index)))
             nearest = i;
     }
     return nearest;
@@ -106,7 +101,9 @@ static void draw_more(const Cursor *cursor, int row, const char *arrow)
 void page_draw(Page *page, Rect rect)
 {
     Cursor *cursor = &page->cursor;
-    int index = find_selection(page);
+    int index = find_nearest(cursor, page->wanted);
+    if (index < 0)
+        index = find_nearest(cursor, NULL);
     bool was_in_sight = cursor->index >= cursor->top && cursor->index < cursor->top + cursor->rect.height;
     bool moved = index != cursor->index || (was_in_sight && rect.height != cursor->rect.height);
     /* A page opens at its top, even when its first selectable line is far down. */
