@@ -45,9 +45,7 @@ JOBS = {
     "old-root-volume": Job(
         demo.LEGACY, {"root_block_device": {"volume_size": 100}}, ["StopInstances", "ModifyVolume", "StartInstances"]
     ),
-    "pending-step": Job(
-        demo.BUSY, {"step": [step("Mended", id=demo.PENDING_STEP)]}, ["CancelSteps", "AddJobFlowSteps"]
-    ),
+    "pending-step": Job(demo.BUSY, {"step": [step("Mended", id=demo.PENDING_STEP)]}, ["CancelSteps", "AddJobFlowSteps"]),
     "several-edits": Job(
         GROUPS,
         {"tags": {"owner": "ops"}, "core_instance_group": {"instance_count": 4}, "step": [step("Load")]},

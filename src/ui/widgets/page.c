@@ -85,7 +85,8 @@ static int find_nearest(const Cursor *cursor, const char *key)
     int nearest = -1;
     for (int i = 0; i < cursor->count; i++) {
         const char *own = cursor->keys->pdata[i];
-        if (own && (!key || g_str_equal(own, key)) && (nearest < 0 || ABS(i - cursor->index) < ABS(nearest - cursor->index)))
+        if (own && (!key || g_str_equal(own, key)) &&
+            (nearest < 0 || ABS(i - cursor->index) < ABS(nearest - cursor->index)))
             nearest = i;
     }
     return nearest;
