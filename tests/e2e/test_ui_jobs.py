@@ -40,7 +40,7 @@ def test_each_role_has_its_own_form(terminal, demo_server):
 
 def test_a_task_group_is_added_without_touching_the_cluster(terminal, demo_server):
     term = open_tab(terminal(fixtures.GROUPS), "Hardware")
-    term.keys("a").type("extra").keys("Enter").wait_for("Task group extra", "required")
+    term.keys("a").type("extra").keys("Enter").wait_for('Task group "extra"', "required")
     enter(term, "Type", "c5.xlarge")
     review(term, 'task group "extra"', "IN PLACE")
     apply(term)

@@ -233,8 +233,11 @@ static bool is_edited(View *view)
     const Form *form = (Form *)view;
     const Slot *slot = form_slot(form);
     const Plan *plan = staged_plan(form);
-    return slot && plan->live &&
-           !json_equal(spec_value_at(spec_root(plan->kind), plan->live, slot->path), shown_value(form, slot));
+    if (!slot || !plan->live)
+        return false;
+    const Field *root = spec_root(plan->kind);
+    return (!*form->path || spec_value_at(root, plan->live, form->path)) &&
+           !json_equal(spec_value_at(root, plan->live, slot->path), shown_value(form, slot));
 }
 
 static void revert(View *view)

@@ -204,7 +204,7 @@ static void add_crumbs(Line *line, const Plan *plan, const char *path)
     if (field->type != FIELD_LIST || !g_str_has_suffix(path, "]"))
         line_addf(line, STYLE_STRONG, " › %s", field->label);
     else
-        line_addf(line, STYLE_STRONG, " %s", name ? name : path + strlen(parent));
+        line_addf(line, STYLE_STRONG, name ? " \"%s\"" : " %s", name ? name : path + strlen(parent));
 }
 
 void form_title(View *view, Line *title, Line *aside)

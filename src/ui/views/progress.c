@@ -90,7 +90,7 @@ static void draw(View *view, Rect rect)
         format_plan(page, plan, false);
     if (plan && state == RUN_STALE && plan->impact == IMPACT_NONE)
         page_text(page, STYLE_GOOD, 0, "No changes: AWS already has all of this.");
-    add_section(page, "What this leaves", STYLE_WARNING, run_leaves(run));
+    add_section(page, "What this leaves", STYLE_WARNING, run_has_ended(run) ? run_leaves(run) : NULL);
     g_autofree char *afterwards = state == RUN_DONE ? json_join(plan->afterwards, "", "\n") : NULL;
     add_section(page, "Still to do, by you", STYLE_TEXT, afterwards);
     page_draw(page, rect);

@@ -116,6 +116,9 @@ void canvas_notice(Rect rect, Style style, const char *headline, const char *adv
 Rect canvas_box(Rect within, const char *title, int height, int width)
 {
     canvas.has_caret = false;
+    attr_t dim = canvas.styles[STYLE_DIM];
+    for (int row = 0; row < within.height; row++)
+        mvchgat(within.y + row, within.x, within.width, dim & ~A_COLOR, (short)PAIR_NUMBER(dim), NULL);
     Rect box = {.height = MIN(height + 2, within.height), .width = MIN(width + 2 * BOX_MARGIN, within.width)};
     box.y = within.y + (within.height - box.height) / 3;
     box.x = within.x + (within.width - box.width) / 2;

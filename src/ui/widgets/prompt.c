@@ -63,6 +63,8 @@ static void draw(View *view, Rect within)
     line_add_hint(keys, "Esc", "cancel");
     page_add(&page, keys, 0, NULL);
 
+    if (dialog->prompt.is_grave)
+        within = rect_take_bottom(&within, page.cursor.count + 2);
     Rect rect = canvas_box(within, dialog->title, page.cursor.count, width);
     int skipped = page.cursor.count - rect.height;
     for (int i = skipped; i < page.cursor.count; i++)

@@ -22,7 +22,7 @@ typedef struct {
     cJSON *context; /* taken; may be NULL */
     Answer answer;
     bool hidden;
-    bool is_grave;     /* it asks for consent: keys that were typed ahead are dropped */
+    bool is_grave;     /* it asks for consent: it keeps clear of the plan, and drops keys that were typed ahead */
     bool hears_cancel; /* `answer` is called on a cancel too */
 } Prompt;
 
