@@ -75,7 +75,7 @@ def test_a_pending_step_is_edited_as_a_cancel_and_an_add(terminal, demo_server):
 def test_marked_nodes_are_ended(terminal, demo_server):
     term = select(open_tab(terminal(fixtures.GROUPS), "Nodes"), "task burst")
     marked = re.findall(r"\[x\] (i-\w+)", term.keys("Space", "Down", "Space").wait_for(re.compile(r"(?s)\[x\].*\[x\]")))
-    apply(term.keys("X"), "nightly-etl")
+    apply(term.keys("X"))
     assert sorted(demo_server.writes[0].params["InstanceGroups"][0]["EC2InstanceIdsToTerminate"]) == sorted(marked)
 
 

@@ -142,8 +142,8 @@ static void measure(Layout *layout)
     layout->page->bar_width = layout->page->width - VERDICT_WIDTH;
 }
 
-/* A form opens on the first value that is missing. */
-static void select_missing(const Layout *layout)
+/* A form opens on the first value that is missing, and otherwise not on the name that an entry goes by. */
+static void select_start(const Layout *layout)
 {
     const GPtrArray *slots = layout->form->slots;
     for (guint i = 0; i < slots->len && !layout->page->wanted; i++) {
@@ -151,6 +151,10 @@ static void select_missing(const Layout *layout)
         if (slot->kind == SLOT_VALUE && json_is(slot_notice(slot, layout->plan->errors), "code", MISSING))
             page_select(layout->page, slot->path);
     }
+    const Field *own = *layout->form->path ? spec_field_at(layout->root, layout->form->path, NULL) : layout->root;
+    const Slot *first = slots->len > 1 ? slots->pdata[0] : NULL;
+    if (!layout->page->wanted && first && first->kind == SLOT_VALUE && text_equal(first->field->key, own->identity))
+        page_select(layout->page, ((const Slot *)slots->pdata[1])->path);
 }
 
 void form_draw(View *view, Rect rect)
@@ -171,7 +175,7 @@ void form_draw(View *view, Rect rect)
     const Slot *typed = form->editor ? form_slot(form) : NULL;
     page_begin(layout.page, rect.width);
     measure(&layout);
-    select_missing(&layout);
+    select_start(&layout);
     for (guint i = 0; i < form->slots->len; i++)
         add_slot(&layout, form->slots->pdata[i], form->slots->pdata[i] == typed);
     page_gap(layout.page);

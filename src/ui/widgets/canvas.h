@@ -24,7 +24,8 @@ void canvas_line(Rect rect, int row, const Line *line);
 void canvas_rule(Rect rect, const char *label);
 /* A headline and advice, in the middle of `rect`: what an empty, loading or failed screen shows. */
 void canvas_notice(Rect rect, Style style, const char *headline, const char *advice);
-/* A framed, blank box in the middle of `within`, which it dims, with room for `height` by `width` if it fits. Returns that room. */
+/* A framed, blank box in the middle of `within`, which it dims, with room for `height` by `width` if it fits. Returns
+ * that room. */
 Rect canvas_box(Rect within, const char *title, int height, int width);
 /* Shows the text cursor in this frame. */
 void canvas_caret(int y, int x);
