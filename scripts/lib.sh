@@ -33,7 +33,6 @@ is_present() {
     case $1 in
     pc:*) pkg-config --exists "${1#pc:}" 2>/dev/null ;;
     py:*) python3 -c "import ${1#py:}" 2>/dev/null ;;
-    terminfo:*) infocmp "${1#terminfo:}" >/dev/null 2>&1 ;;
     cc:*) echo 'int LLVMFuzzerTestOneInput(void) { return 0; }' |
         clang -x c "${1#cc:}" -o /dev/null - 2>/dev/null ;;
     /*) [ -e "$1" ] ;;
