@@ -39,9 +39,9 @@ class Terminal:
         env = {"PATH": os.environ["PATH"], "LANG": "C.UTF-8"}
         return subprocess.run(command, env=env, input=input, stdout=subprocess.PIPE, check=True, text=True).stdout
 
-    def ask(self, variable):
-        """One of tmux's format variables, such as cursor_x or alternate_on."""
-        return self.tmux("display-message", "-p", f"#{{{variable}}}").strip()
+    def ask(self, *variables):
+        """The values of tmux's format variables, such as cursor_x or alternate_on, joined by commas."""
+        return self.tmux("display-message", "-p", ",".join(f"#{{{name}}}" for name in variables)).strip()
 
     @property
     def pid(self):
@@ -102,7 +102,7 @@ class Terminal:
         return self._status()
 
     def _status(self):
-        dead, status, signal = self.ask("pane_dead},#{pane_dead_status},#{pane_dead_signal").split(",")
+        dead, status, signal = self.ask("pane_dead", "pane_dead_status", "pane_dead_signal").split(",")
         if signal:
             return -int(signal)
         if dead == "1" and not status:
