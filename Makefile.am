@@ -35,6 +35,7 @@ install-data-local:
 
 uninstall-local:
 	cd $(srcdir)/docs && for page in *.md; do rm -f '$(DESTDIR)$(docdir)'/"$$page"; done
+	-rmdir '$(DESTDIR)$(docdir)'
 
 include src/base/local.mk
 include src/aws/local.mk

@@ -1,4 +1,7 @@
 /* EMR's List and Describe calls. */
+#include <math.h>
+
+#include "demo/catalog.h"
 #include "demo/emr.h"
 
 /* Passes where the call gives no such list. */
@@ -23,6 +26,19 @@ static void prepend(cJSON *list, cJSON *item)
     cJSON_InsertItemInArray(list, 0, item);
 }
 
+/* Each hour that a node has begun counts 8 times for an xlarge, and in proportion for other sizes. */
+static void count_hours(const DemoAccount *account, cJSON *cluster)
+{
+    double total = 0;
+    json_each (node, json_member(cluster, "_Instances")) {
+        double end = demo_has_ended(node) ? json_number(node, "Status.Timeline.EndDateTime") : account->now;
+        double hours = ceil((end - json_number(node, "Status.Timeline.CreationDateTime")) / 3600);
+        const cJSON *type = demo_instance_type(account, json_text(node, "InstanceType"));
+        total += hours * 2 * json_number(type, "VCpuInfo.DefaultVCpus");
+    }
+    demo_set_number(cluster, "NormalizedInstanceHours", total);
+}
+
 static bool list_clusters(DemoCall *call)
 {
     json_each (cluster, demo_list(call->account, "Clusters")) {
@@ -31,6 +47,7 @@ static bool list_clusters(DemoCall *call)
             created < json_number(call->params, "CreatedAfter") ||
             (json_member(call->params, "CreatedBefore") && created > json_number(call->params, "CreatedBefore")))
             continue;
+        count_hours(call->account, cluster);
         cJSON *summary = cJSON_CreateObject();
         demo_copy(summary, cluster, "Id", "Name", "Status", "NormalizedInstanceHours", "ClusterArn");
         prepend(result_of(call), summary);
@@ -40,6 +57,7 @@ static bool list_clusters(DemoCall *call)
 
 static bool describe_cluster(DemoCall *call)
 {
+    count_hours(call->account, call->cluster);
     json_set(call->reply, "Cluster", json_copy(call->cluster));
     return true;
 }

@@ -107,7 +107,7 @@ def test_a_launch_is_respelt_filled_in_and_goes_through_its_states(emr, demo_ser
     assert described["Ec2InstanceAttributes"]["ServiceAccessSecurityGroup"].startswith("sg-")
     (master,) = emr.list_instance_groups(ClusterId=cluster)["InstanceGroups"]
     assert matches([{"VolumeSpecification": {"SizeInGB": 32}}] * 2, master["EbsBlockDevices"])
-    assert [c["Id"] for c in emr.list_clusters(CreatedAfter=began)["Clusters"]] == [cluster]
+    assert matches([{"Id": cluster, "NormalizedInstanceHours": 8}], emr.list_clusters(CreatedAfter=began)["Clusters"])
 
 
 @pytest.mark.parametrize(
