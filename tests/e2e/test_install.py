@@ -11,7 +11,7 @@ ROOT = Path(__file__).parents[2]
 # A project that builds in a moment, in place of the real one.
 STAND_IN = {
     "configure.ac": "AC_INIT([emrald], [1])\nAM_INIT_AUTOMAKE([foreign])\nAC_CONFIG_FILES([Makefile])\nAC_OUTPUT\n",
-    "Makefile.am": "emrald: src/main\n\tcat && echo noise && sh -n $(srcdir)/src/main && install $(srcdir)/src/main $@\n",
+    "Makefile.am": "emrald: src/main\n\tcat && echo noise && sh -n $? && install $? $@\n",
     "src/main": '#!/bin/sh\nprintf "[%s]" "$PWD" "$@" "$(cat)"\nexit 2\n',
     "share/data": "",
     "scripts/packages.txt": "",
