@@ -150,19 +150,22 @@ static void click(View *view, const Key *key)
         action_run(view, action);
 }
 
-void action_dispatch(View *view, const Key *key)
+bool action_dispatch(View *view, const Key *key)
 {
     const Action *action = find_keyed(view, key);
     Editor *editor = view_editor(view);
     bool is_for_editor = editor && !(action && (action->flags & ACTION_TYPING));
     if (is_for_editor && type_into(view, editor, key))
-        return;
+        return true;
     if (action)
         action_run(view, action);
     else if (g_str_equal(key->name, "Click"))
         click(view, key);
     else if (key->text && !*key->name)
         app_say(view->app, STYLE_DIM, "Pasted text is taken only where you can type.");
+    else
+        return false;
+    return true;
 }
 
 static bool refuse_name(const char *name, GError **error)

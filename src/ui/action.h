@@ -50,8 +50,8 @@ bool action_is_shadowed(const App *app, const GPtrArray *offered, guint index);
 const char *action_refusal(const App *app, const Action *action);
 
 void action_run(View *view, const Action *action);
-/* Gives `key` to the view's editor or to the action that has it. */
-void action_dispatch(View *view, const Key *key);
+/* Gives `key` to the view's editor or to the action that has it. False if nothing has it. */
+bool action_dispatch(View *view, const Key *key);
 
 /* Checks the names and keys of settings_keys. */
 bool action_check_remapping(GHashTable *remapping, GError **error);

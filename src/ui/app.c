@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "spec/spec.h"
 #include "ui/frame.h"
 #include "ui/job.h"
@@ -205,16 +206,18 @@ static gboolean on_input(int fd, GIOCondition condition, gpointer data)
     if ((condition & ~G_IO_IN) || ioctl(fd, FIONREAD, &waiting) != 0 || waiting == 0)
         app_leave(app);
     bool is_laid_out = !app->frame_source;
-    for (Key key; !app->is_leaving && terminal_read_key(&key); is_laid_out = false) {
+    while (!app->is_leaving && terminal_read_key(&app->key)) {
         /* A paste can be long, and what it types depends on no layout. */
-        if (!is_laid_out && *key.name)
+        bool is_pasted = !*app->key.name;
+        if (!is_laid_out && !is_pasted)
             settle(app);
-        if (*key.name)
+        is_laid_out |= !is_pasted;
+        if (!is_pasted)
             g_array_set_size(app->message, 0);
         session_note_activity(app->session);
-        app->key = key;
-        if (frame_fits() || g_str_equal(key.name, "q") || g_str_equal(key.name, "Ctrl-c"))
-            action_dispatch(app_top(app), &key);
+        bool is_heard = frame_fits() || text_is_any(app->key.name, "q", "Ctrl-c");
+        if (is_heard && action_dispatch(app_top(app), &app->key))
+            is_laid_out = false;
     }
     app_redraw(app);
     return G_SOURCE_CONTINUE;
