@@ -182,7 +182,8 @@ void app_redraw(gpointer data)
         app->frame_source = g_idle_add_full(G_PRIORITY_DEFAULT, on_frame, app, NULL);
 }
 
-void app_leave(App *app)
+/* Gives the terminal back now, and exits when no plan is running. */
+static void leave_terminal(App *app)
 {
     if (app->is_leaving)
         return;
@@ -199,12 +200,24 @@ void app_leave(App *app)
     app_redraw(app);
 }
 
+void app_quit(App *app)
+{
+    for (guint i = 0; i < app->jobs->len; i++) {
+        const Job *job = app->jobs->pdata[i];
+        if (!job->ended_at)
+            run_stop_waiting(job->run);
+    }
+    leave_terminal(app);
+    if (job_find_running(app, NULL))
+        g_printerr("emrald: sending the rest of the plan; Ctrl-C leaves it for the next start\n");
+}
+
 static gboolean on_input(int fd, GIOCondition condition, gpointer data)
 {
     App *app = data;
     int waiting = 0;
     if ((condition & ~G_IO_IN) || ioctl(fd, FIONREAD, &waiting) != 0 || waiting == 0)
-        app_leave(app);
+        leave_terminal(app);
     bool is_laid_out = !app->frame_source;
     while (!app->is_leaving && terminal_read_key(&app->key)) {
         /* A paste can be long, and what it types depends on no layout. */
@@ -223,9 +236,25 @@ static gboolean on_input(int fd, GIOCondition condition, gpointer data)
     return G_SOURCE_CONTINUE;
 }
 
-static gboolean on_signal_to_leave(gpointer app)
+static gboolean on_interrupt(gpointer data)
 {
-    app_leave(app);
+    App *app = data;
+    if (app->is_leaving)
+        g_main_loop_quit(app->loop);
+    else
+        app_quit(app);
+    return G_SOURCE_CONTINUE;
+}
+
+static gboolean on_terminate(gpointer app)
+{
+    app_quit(app);
+    return G_SOURCE_CONTINUE;
+}
+
+static gboolean on_hang_up(gpointer app)
+{
+    leave_terminal(app);
     return G_SOURCE_CONTINUE;
 }
 
@@ -274,9 +303,9 @@ bool ui_run(Session *session, const UiOptions *options, GError **error)
     App app = {.theme = options->theme};
     /* These come first, as curses handles each signal that it finds unclaimed. */
     guint signals[] = {
-        g_unix_signal_add(SIGHUP, on_signal_to_leave, &app),
-        g_unix_signal_add(SIGINT, on_signal_to_leave, &app),
-        g_unix_signal_add(SIGTERM, on_signal_to_leave, &app),
+        g_unix_signal_add(SIGHUP, on_hang_up, &app),
+        g_unix_signal_add(SIGINT, on_interrupt, &app),
+        g_unix_signal_add(SIGTERM, on_terminate, &app),
         g_unix_signal_add(SIGWINCH, on_resize, &app),
     };
     bool ready = terminal_open(session_settings(session)->mouse, error) && load_theme(&app, session, error);

@@ -37,5 +37,5 @@ void app_close_to_browser(App *app);
 
 /* See session_new_beside. Nothing of the old session is left on the screen or in memory. */
 bool app_switch(App *app, const char *profile, const char *region, GError **error);
-/* Gives the terminal back now, and exits when no plan is running. */
-void app_leave(App *app);
+/* Gives the terminal back now, and exits once every running plan has sent its last call. */
+void app_quit(App *app);

@@ -133,21 +133,13 @@ static void refresh(View *view)
 
 static void leave_running_plans(Reply *reply)
 {
-    App *app = reply->app;
-    for (guint i = 0; i < app->jobs->len; i++) {
-        const Job *job = app->jobs->pdata[i];
-        if (!job->ended_at)
-            run_stop_waiting(job->run);
-    }
-    app_leave(app);
-    if (job_find_running(app, NULL))
-        g_printerr("emrald: sending the rest of the plan; `emrald history` will have the result\n");
+    app_quit(reply->app);
 }
 
 static void quit(View *view)
 {
     if (!job_find_running(view->app, NULL) || !frame_fits())
-        app_leave(view->app);
+        app_quit(view->app);
     else
         confirm_open(view, &(Prompt){.title = "A plan is being applied",
                                      .verb = "quit",

@@ -183,3 +183,14 @@ def test_an_apply_goes_on_behind_other_screens_and_rings(terminal, emrald, demo_
     demo_server.advance()
     term.keys("Escape").wait_for("Applied to nightly-etl")
     assert term.ask("window_bell_flag") == "1"
+
+
+def test_quitting_in_mid_apply_sends_the_rest_first(terminal, demo_server):
+    demo_server.speed(0)
+    term = retype_instance(terminal(fixtures.INSTANCE), "m5.xlarge")
+    term.wait_for("waiting for AWS")
+    term.keys("q").wait_for("A plan is being applied")
+    term.keys("y").wait_for("sending the rest")
+    demo_server.advance()
+    assert term.wait_exit() == 0
+    assert operations(demo_server) == ["StopInstances", "ModifyInstanceAttribute", "StartInstances"]

@@ -32,7 +32,7 @@ SCREENS = {
     "configuration": (opened(demo.BUSY) + "\x1b[Z", "Set at launch"),
     "instance": (opened(fixtures.INSTANCE), "(root)"),
     "volume": (opened(fixtures.ROOT), "Attached to"),
-    "form": (opened(fixtures.ROOT) + "e", "a change costs"),
+    "form": (opened(fixtures.ROOT) + "e", "impact of a change"),
     "review": (opened(fixtures.ROOT) + "e99\rp", "1 in place"),
     "history": ("H", "Nothing has been applied"),
 }

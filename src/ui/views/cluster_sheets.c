@@ -30,7 +30,7 @@ static void fill_overview(Page *page, G_GNUC_UNUSED View *view, const Plan *plan
         page_pair(page, "Error", line_of(STYLE_DANGER, json_string(detail, "ErrorMessage")), NULL);
     sheet_add_time(page, "Created", live, "created");
     sheet_add_time(page, "Ended", live, "ended");
-    sheet_add_text(page, "Master", live, "master_dns");
+    sheet_add_text(page, "Master's address", live, "master_dns");
     page_heading(page, "Nodes");
     g_autoptr(cJSON) parts = cluster_parts(live);
     json_each (part, parts)

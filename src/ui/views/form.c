@@ -210,11 +210,6 @@ static void add_beside(View *view)
     change(view);
 }
 
-static bool can_add(View *view)
-{
-    return is_on_member(view) || is_on_add(view);
-}
-
 static bool can_clear(View *view)
 {
     const Form *form = (Form *)view;
@@ -297,9 +292,9 @@ ACTION_TABLE(form_actions) = {
     {NULL, "Esc", "cancel", NULL, stop_typing, NULL, ACTION_TYPING | ACTION_PINNED},
     {"open", "Enter e Space", "change", "Change this value", change, is_on_value},
     {"open", "Enter e Right", "open", "Open its own form", change, is_on_inner},
-    {"open", "Enter", "add", "Add one", change, is_on_add},
+    {"open", "Enter a", "add", "Add one", change, is_on_add},
     {NULL, "0 1 2 3 4 5 6 7 8 9", NULL, NULL, type_digit, is_on_number},
-    {"add", "a", "add", "Add another", add_beside, can_add},
+    {"add", "a", "add", "Add another", add_beside, is_on_member},
     {"remove", "d", "remove", "Remove this one", clear_value, is_on_member},
     {"remove", "d", "clear", "Clear this value", clear_value, can_clear},
     {"revert", "z", "as it was", "Put back the live value", revert, is_edited},

@@ -39,6 +39,15 @@ static void add_verdict(const Layout *layout, Line *line, const Slot *slot, bool
                                               : cost_name(slot->cost));
 }
 
+/* Its name is already its label. */
+static void add_entry(Line *line, Style style, const Field *list, const cJSON *entry)
+{
+    g_autoptr(cJSON) rest = json_copy(entry);
+    json_set(rest, list->identity, NULL);
+    if (json_first(rest))
+        format_value(line, style, list, rest);
+}
+
 static void add_value(const Layout *layout, Line *line, const Slot *slot)
 {
     const cJSON *live = spec_value_at(layout->root, layout->plan->live, slot->path);
@@ -51,6 +60,10 @@ static void add_value(const Layout *layout, Line *line, const Slot *slot)
         format_change(both, slot->field, live, desired);
     if (both->len && line_width(both) <= layout->value_width)
         line_append(line, both);
+    else if (!desired && !layout->shows_live && (slot->field->flags & FIELD_FILLED))
+        line_add(line, STYLE_DIM, "(AWS chooses)");
+    else if (slot->is_member && slot->field->identity)
+        add_entry(line, differs ? STYLE_CHANGED : STYLE_TEXT, slot->field, desired);
     else
         format_value(line, differs ? STYLE_CHANGED : STYLE_TEXT, slot->field, desired);
 }
@@ -115,7 +128,7 @@ static void draw_help(const Layout *layout, Rect rect, const Slot *slot)
     canvas_rule(rect_take_top(&rect, 1), NULL);
     page_begin(&pane, rect.width);
     const Change *change = layout->plan->live && slot->kind != SLOT_ADD ? slot_change(slot, layout->plan) : NULL;
-    if (change)
+    if (change && !slot_notice(slot, layout->plan->errors))
         page_text(&pane, format_impact_style(change->impact), 0, change->reason);
     Line *help = line_of(STYLE_TEXT, slot->field->help);
     if (slot->kind == SLOT_VALUE && slot->field->max && slot->field->type != FIELD_TEXT) {
@@ -223,5 +236,5 @@ void form_title(View *view, Line *title, Line *aside)
     if (plan)
         add_crumbs(title, plan, form->path);
     if (plan && plan->live && line_width(title) < view->page.width / 2 + VERDICT_WIDTH)
-        line_add(aside, STYLE_DIM, "a change costs");
+        line_add(aside, STYLE_DIM, "impact of a change");
 }

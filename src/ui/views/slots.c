@@ -104,21 +104,39 @@ static void add_members(const Maker *maker, const Slot *parent, const cJSON *mem
 
 static void add_contents(const Maker *maker, const Slot *parent);
 
+typedef enum { RANK_NEEDED, RANK_NODES, RANK_NEEDED_BLOCK, RANK_OTHER, RANK_COUNT } Rank;
+
+/* What a launch cannot do without comes first, so that it is on the first screen. */
+static Rank launch_rank(const Field *field)
+{
+    if (field->flags & (FIELD_GROUPS | FIELD_FLEETS))
+        return RANK_NODES;
+    if (field->flags & FIELD_REQUIRED)
+        return has_form(field) ? RANK_NEEDED_BLOCK : RANK_NEEDED;
+    return field->type == FIELD_SET ? RANK_NEEDED : RANK_OTHER;
+}
+
+static void add_field(const Maker *maker, const Slot *parent, const Field *field)
+{
+    char *path = spec_path_to_key(parent->path, field->key);
+    SlotKind kind = is_shown_in_place(field, path) ? SLOT_HEADING : has_form(field) ? SLOT_INNER : SLOT_VALUE;
+    Slot inner = *add_slot(maker, parent, kind, field, path, g_strdup(field->label));
+    inner.depth++;
+    if (kind == SLOT_HEADING)
+        add_contents(maker, &inner);
+}
+
 static void add_fields(const Maker *maker, const Slot *parent)
 {
     /* Under another name, a live entry with no id would be another entry. */
     const cJSON *live = spec_value_at(maker->root, maker->plan->live, parent->path);
     const char *fixed_key = live && !json_member(live, "id") ? parent->field->identity : NULL;
-    field_each (row, parent->field) {
-        if (!field_is_offered(row, maker->plan->desired) || text_equal(row->key, fixed_key))
-            continue;
-        char *path = spec_path_to_key(parent->path, row->key);
-        SlotKind kind = is_shown_in_place(row, path) ? SLOT_HEADING : has_form(row) ? SLOT_INNER : SLOT_VALUE;
-        Slot inner = *add_slot(maker, parent, kind, row, path, g_strdup(row->label));
-        inner.depth++;
-        if (kind == SLOT_HEADING)
-            add_contents(maker, &inner);
-    }
+    bool is_launch = !*parent->path && (!maker->plan->live || intent_is_copy(maker->plan->intent));
+    for (Rank rank = RANK_NEEDED; rank < RANK_COUNT; rank++)
+        field_each (row, parent->field)
+            if (rank == (is_launch ? launch_rank(row) : RANK_OTHER) && field_is_offered(row, maker->plan->desired) &&
+                !text_equal(row->key, fixed_key))
+                add_field(maker, parent, row);
 }
 
 static void add_contents(const Maker *maker, const Slot *parent)

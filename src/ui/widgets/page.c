@@ -32,7 +32,7 @@ void page_begin(Page *page, int width)
     page->cursor.count = 0;
     page->reach = -1;
     page->label_width = LABEL_WIDTH;
-    page->width = page->bar_width = MIN(width - CURSOR_MARK_WIDTH, WIDEST_TEXT);
+    page->width = page->bar_width = MIN(width - PAGE_MARGINS, WIDEST_TEXT);
 }
 
 void page_add(Page *page, Line *line, int indent, const char *key)

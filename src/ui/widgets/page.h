@@ -4,6 +4,9 @@
 
 #include "ui/widgets/cursor.h"
 
+/* The columns that are not for text: the cursor's mark, and a gap before the arrows that say there is more. */
+enum { PAGE_MARGINS = CURSOR_MARK_WIDTH + 1 };
+
 typedef struct {
     Cursor cursor;
     GPtrArray *lines;

@@ -209,7 +209,7 @@ static void draw(View *view, Rect within)
     bool is_menu = chooser->picker.is_menu;
     int width = MIN(MAX(table_width(&chooser->table) + 1, LEAST_WIDTH), within.width - 4);
     g_auto(Page) above = {0};
-    page_begin(&above, width + CURSOR_MARK_WIDTH);
+    page_begin(&above, width + PAGE_MARGINS);
     page_text(&above, STYLE_TEXT, 0, chooser->text);
     page_text(&above, STYLE_DANGER, 0, chooser->fault);
     page_gap(&above);

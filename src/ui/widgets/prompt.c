@@ -49,12 +49,13 @@ static void draw(View *view, Rect within)
     const Dialog *dialog = (Dialog *)view;
     int width = MIN(DIALOG_WIDTH, within.width - 4);
     g_auto(Page) page = {0};
-    page_begin(&page, width + CURSOR_MARK_WIDTH);
+    page_begin(&page, width + PAGE_MARGINS);
     page_text(&page, STYLE_TEXT, 0, dialog->text);
     page_gap(&page);
-    int input_row = page.cursor.count, input_height = dialog->editor ? editor_height(dialog->editor, width) : 0;
+    int input_row = page.cursor.count,
+        input_height = dialog->editor ? editor_height(dialog->editor, width - CURSOR_MARK_WIDTH) : 0;
     for (int i = 0; i < input_height; i++)
-        page_add(&page, line_of(STYLE_TEXT, " "), 0, NULL);
+        page_add(&page, line_of(STYLE_KEY, i ? " " : "›"), 0, NULL);
     page_text(&page, STYLE_DANGER, 0, dialog->fault);
     page_gap(&page);
     Line *keys = line_new();
@@ -70,6 +71,8 @@ static void draw(View *view, Rect within)
     for (int i = skipped; i < page.cursor.count; i++)
         canvas_line(rect, i - skipped, page.lines->pdata[i]);
     rect_take_top(&rect, input_row - skipped);
+    rect.x += CURSOR_MARK_WIDTH;
+    rect.width -= CURSOR_MARK_WIDTH;
     if (dialog->editor)
         editor_draw(dialog->editor, rect_take_top(&rect, input_height));
 }
