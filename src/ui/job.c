@@ -38,7 +38,7 @@ static bool may_have_written(const Run *run)
     const GPtrArray *results = run_results(run);
     for (guint i = 0; results && i < results->len; i++) {
         const CallResult *result = results->pdata[i];
-        if (result->state != CALL_NOT_SENT && (result->state != CALL_FAILED || json_first(result->new_ids)))
+        if (result->state != CALL_NOT_SENT && (result->state != CALL_FAILED || result->accepted))
             return true;
     }
     return false;

@@ -194,3 +194,36 @@ def test_quitting_in_mid_apply_sends_the_rest_first(terminal, demo_server):
     demo_server.advance()
     assert term.wait_exit() == 0
     assert operations(demo_server) == ["StopInstances", "ModifyInstanceAttribute", "StartInstances"]
+
+
+def test_tags_are_added_changed_and_removed(terminal, demo_server):
+    term = select(terminal(fixtures.GROUPS), "team").keys("e")
+    term.wait_for("› Tags")
+    term.type("da").type("cost.centre\r007\r").wait_for(re.compile(r"▸ cost.centre .*007"))
+    term.type("\r008\r").wait_for("008")
+    review(term, "2 in place")
+    apply(term)
+    assert demo_server.called("AddTags")[0].params["Tags"] == [{"Key": "cost.centre", "Value": "008"}]
+    assert demo_server.called("RemoveTags")[0].params["TagKeys"] == ["team"]
+
+
+def test_a_task_fleet_is_added_and_its_type_changed_before_it_is_sent(terminal, demo_server):
+    term = open_tab(terminal(fixtures.FLEETS), "Hardware")
+    enter(term.keys("a"), "Spot target", "2")
+    enter(term, "+ add", "c5.xlarge").wait_for('"c5.xlarge"')
+    enter(term.keys("g"), "Type", "c5.2xlarge").wait_for('"c5.2xlarge"')
+    review(enter(term, "Weight", "2"))
+    apply(term)
+    fleet = {"TargetSpotCapacity": 2, "InstanceTypeConfigs": [{"InstanceType": "c5.2xlarge", "WeightedCapacity": 2}]}
+    assert matches({"InstanceFleet": fleet}, demo_server.called("AddInstanceFleet")[0].params)
+
+
+def test_a_swap_gets_other_disks_from_the_list_form(terminal, demo_server):
+    term = select(open_tab(terminal(fixtures.GROUPS), "Hardware"), "burst")
+    select(term.keys("D"), "Swap").keys("Enter").wait_for("› Disks")
+    term.type("a100\r")
+    enter(term, "Type", "gp3").keys("Escape", "g", "d").wait_gone("32 GiB")
+    review(term, "100 GiB gp3", "DISRUPTIVE")
+    apply(term)
+    disks = demo_server.writes[0].params["InstanceGroups"][0]["EbsConfiguration"]["EbsBlockDeviceConfigs"]
+    assert matches([{"VolumeSpecification": {"SizeInGB": 100, "VolumeType": "gp3"}}], disks)

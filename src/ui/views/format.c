@@ -6,7 +6,7 @@
 #include "planner/report.h"
 #include "spec/secret.h"
 
-enum { CHANGE_INDENT = 4, CHANGE_LABEL_WIDTH = 22, MINUTE = 60 };
+enum { CHANGE_INDENT = 4, CHANGE_LABEL_WIDTH = 24, MINUTE = 60 };
 
 /* The first row that has a state decides; a state that none has is one that is on its way to another. */
 static const struct {

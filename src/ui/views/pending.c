@@ -9,7 +9,7 @@ enum { UNFINISHED = 'u', STAGED = 's', SHOWN_CHANGES = 4 };
 
 typedef struct {
     View view;
-    cJSON *unfinished;
+    cJSON *unfinished; /* NULL when it is to be read again */
 } Pending;
 
 static cJSON *read_unfinished(App *app)
@@ -19,16 +19,13 @@ static cJSON *read_unfinished(App *app)
     cJSON *unfinished =
         account ? journal_unfinished(account, aws_client_region(session_client(app->session)), &error) : NULL;
     app_complain(app, error);
-    return unfinished;
+    return unfinished ? unfinished : cJSON_CreateArray();
 }
 
 static void refresh(View *view, bool now)
 {
-    Pending *pending = (Pending *)view;
-    if (!now)
-        return;
-    cJSON_Delete(pending->unfinished);
-    pending->unfinished = read_unfinished(view->app);
+    if (now)
+        g_clear_pointer(&((Pending *)view)->unfinished, cJSON_Delete);
 }
 
 static void add_unfinished(Page *page, const cJSON *apply)
@@ -60,7 +57,10 @@ static void add_staged(Page *page, Stage *stage, const char *target)
 
 static void draw(View *view, Rect rect)
 {
-    const cJSON *unfinished = ((Pending *)view)->unfinished;
+    Pending *pending = (Pending *)view;
+    if (!pending->unfinished)
+        pending->unfinished = read_unfinished(view->app);
+    const cJSON *unfinished = pending->unfinished;
     g_autoptr(GPtrArray) targets = stage_targets(view->app->stage);
     Page *page = &view->page;
     page_begin(page, rect.width);
@@ -111,6 +111,7 @@ static void finish(View *view)
     g_autoptr(cJSON) intent = json_copy(json_get(apply, "plan"));
     json_set(intent, "rerun_steps", NULL);
     review_open(view->app, intent);
+    refresh(view, true);
 }
 
 static void dismiss(View *view)
@@ -149,7 +150,7 @@ static const ViewType pending_type = {
 
 void pending_open(App *app)
 {
-    refresh(view_open(app, &pending_type, sizeof(Pending)), true);
+    view_open(app, &pending_type, sizeof(Pending));
 }
 
 void pending_offer(App *app)

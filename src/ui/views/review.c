@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "planner/report.h"
 #include "spec/secret.h"
+#include "state/journal.h"
 #include "ui/app.h"
 #include "ui/views/format.h"
 #include "ui/views/views.h"
@@ -263,6 +264,16 @@ static void save(View *view)
                                 "save", name, public_plan(view), save_as});
 }
 
+/* Unfinished work that turns out to be done is not offered again. */
+static void back(View *view)
+{
+    const Plan *plan = plan_of(view);
+    if (!plan || !plan->is_final || plan->impact != IMPACT_NONE || !((Review *)view)->proposal)
+        return;
+    g_autoptr(cJSON) settled = public_plan(view);
+    journal_settle(settled);
+}
+
 static void clear(View *view)
 {
     Review *review = (Review *)view;
@@ -280,8 +291,13 @@ ACTION_TABLE(review_actions) = {
     {0},
 };
 
-static const ViewType review_type = {
-    .draw = draw, .title = title, .actions = review_actions, .target = target, .clear = clear, .reviews = true};
+static const ViewType review_type = {.draw = draw,
+                                     .title = title,
+                                     .actions = review_actions,
+                                     .target = target,
+                                     .back = back,
+                                     .clear = clear,
+                                     .reviews = true};
 
 static Review *open_for(App *app, const char *id)
 {
