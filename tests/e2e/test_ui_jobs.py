@@ -6,7 +6,7 @@ import pytest
 
 from support import demo, fixtures
 from support.matching import ABSENT, matches
-from support.screens import apply, enter, open_tab, review, select
+from support.screens import apply, catch_up, enter, open_tab, review, select
 
 
 def operations(server):
@@ -52,7 +52,7 @@ def test_an_untouched_form_has_nothing_to_apply(terminal, demo_server, target):
     term = terminal(target)
     term.wait_for("▸")
     term.keys("e").wait_for("Edit ")
-    term.keys("Enter")
+    catch_up(term.keys("Enter"))
     term.wait_gone("Loading")
     term.keys("Enter", "p").wait_for("No changes")
     assert demo_server.writes == []

@@ -44,7 +44,8 @@ def test_no_key_writes(terminal, demo_server, name):
     term = terminal("--read-only")
     term.wait_for("READ-ONLY", fixtures.OWNER, "nightly-etl")
     # The first visit reads what the screen needs, so that no later key finds it still loading.
-    term.type(way.partition("\rU")[0] + "\r" * ("\rU" in way)).wait_gone("Loading")
+    if way.startswith(":"):
+        term.type(way.partition("\r")[0] + "\r").wait_for("▸", " › ")
     term.type(ESC * 2 + way).wait_for(sign)
     for start in range(0, len(KEYS), 16):
         # After each key, those that would apply and agree; then the way back, and a mark that all were taken.

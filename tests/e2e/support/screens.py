@@ -1,5 +1,10 @@
 """Finding one's way about the screens, by what they show."""
 
+import fcntl
+import os
+import termios
+from pathlib import Path
+
 from support.matching import wait_until
 
 
@@ -13,12 +18,29 @@ def _body(screen):
     return screen.partition("\n")[2]
 
 
+def catch_up(term):
+    """Waits until the program has taken every key and is asleep, and returns the screen."""
+    tty, stat = term.ask("pane_tty"), Path(f"/proc/{term.pid}/stat")
+
+    def is_idle(screen):
+        line = os.open(tty, os.O_RDONLY | os.O_NOCTTY)
+        unread = any(fcntl.ioctl(line, termios.FIONREAD, bytes(4)))
+        os.close(line)
+        return not unread and stat.read_text().rpartition(")")[2].split()[0] == "S" and screen == term.screen()
+
+    return term.wait_until(is_idle, "the program to catch up")
+
+
 def select(term, text):
     """Moves down until the selected line holds `text`."""
+    term.wait_for("▸")
+    catch_up(term)
+    term.wait_gone("Loading")
     screen = term.wait_for("▸")
     while text not in cursor_line(screen):
         before = _body(screen)
-        screen = term.keys("Down").wait_until(lambda now, before=before: _body(now) != before, f"a line with {text!r}")
+        term.keys("Down").wait_until(lambda now, before=before: _body(now) != before, f"a line with {text!r}")
+        screen = catch_up(term)
     return term
 
 
@@ -33,6 +55,7 @@ def open_tab(term, name):
 def enter(term, label, text):
     """Types `text` into the form's field, or into its picker, and accepts it."""
     select(term, label).keys("Enter", "C-u").type(text)
+    catch_up(term)
     term.wait_gone("Loading")
     return term.keys("Enter")
 
