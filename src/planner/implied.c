@@ -26,7 +26,7 @@ static void follow_bid(const Place *group)
         json_set(group->after, "bid_price", cJSON_CreateNull());
 }
 
-/* A type bids in dollars or by share, so a new share ends the old bid. */
+/* A type bids in dollars or by share, so a new one of either ends the other. */
 static void follow_share(Planning *planning, const Place *type)
 {
     bool sets_share = gives(type, BID_SHARE) && changes(type, BID_SHARE);
@@ -35,6 +35,8 @@ static void follow_share(Planning *planning, const Place *type)
         planning_refuse(planning, "conflict", type->path, "Give a bid_price or a " BID_SHARE ", not both.");
     else if (sets_share && !changes(type, "bid_price"))
         json_set(type->after, "bid_price", cJSON_CreateNull());
+    else if (gives(type, "bid_price") && changes(type, "bid_price"))
+        json_set(type->after, BID_SHARE, cJSON_CreateNull());
 }
 
 /* A limit that is left out is the maximum. */
@@ -48,10 +50,12 @@ static void keep_equal_limit(const Place *policy, const char *key)
         json_set(policy->after, key, NULL);
 }
 
-/* Terraform's state has 0 for a number that was never given. */
-static void drop_unset_zero(const Place *block, const char *key)
+/* AWS leaves out a number that was never given. A spec may have its default, or 0 as in Terraform's state. */
+static void drop_default(const Place *block, const char *key, int by_default)
 {
-    if (cJSON_IsNumber(json_member(block->after, key)) && !json_int(block->after, key) && !json_int(block->before, key))
+    const cJSON *edit = json_member(block->after, key);
+    if (cJSON_IsNumber(edit) && !json_int(block->before, key) &&
+        (!edit->valueint || (block->before && edit->valueint == by_default)))
         json_set(block->after, key, NULL);
 }
 
@@ -73,7 +77,10 @@ static bool imply(const Place *place, gpointer data)
             !changes(place, "utilization_performance_index"))
             json_set(place->after, "utilization_performance_index", cJSON_CreateNull());
     }
-    drop_unset_zero(place, "block_duration_minutes");
+    drop_default(place, "block_duration_minutes", 0);
+    drop_default(place, "ebs_root_volume_size", release_has(planning->live, "6.10.0") ? 15 : 10);
+    drop_default(place, "ebs_root_volume_iops", 3000);
+    drop_default(place, "ebs_root_volume_throughput", 125);
     return true;
 }
 

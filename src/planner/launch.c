@@ -16,8 +16,13 @@ static void check_name(Planning *planning)
         return;
     if (strpbrk(name, "<>$|`"))
         planning_refuse(planning, "bad-value", "name", "A cluster's name cannot hold < > $ | or `.");
-    json_each (other,
-               planning_fact(planning, FACT_NAMESAKES, name, "name", "an earlier launch of it would go unnoticed")) {
+    const cJSON *namesakes =
+        planning_fact(planning, FACT_NAMESAKES, name, "name", "an earlier launch of it would go unnoticed");
+    if (planning->live && cJSON_GetArraySize(namesakes) >= FACT_NAMESAKES_LIMIT)
+        planning_warn(planning, "unchecked", "name",
+                      "Only the newest %d clusters of this name were searched for an earlier copy.",
+                      FACT_NAMESAKES_LIMIT);
+    json_each (other, namesakes) {
         const char *id = json_text(other, "id");
         if (json_is(json_member(json_member(other, "own_tags"), TAG_COPIED_FROM), "", planning->target))
             planning_refuse(planning, "copy-exists", "name",
@@ -38,6 +43,8 @@ static void check_settings(Planning *planning)
     if (cJSON_GetArraySize(json_member(desired, "bootstrap_action")) > MOST_BOOTSTRAP_ACTIONS)
         planning_refuse(planning, "too-many", "bootstrap_action", "A cluster takes at most %d bootstrap actions.",
                         MOST_BOOTSTRAP_ACTIONS);
+    if (planning->live && !json_member(desired, "release_label"))
+        planning_refuse(planning, "missing-key", "release_label", "This cluster predates releases. Give the copy one.");
     const char *log_uri = json_string(desired, "log_uri");
     if (log_uri && planning_change_at(planning, "log_uri") && !g_regex_match_simple("^s3[an]?://[^/]", log_uri, 0, 0))
         planning_refuse(planning, "bad-value", "log_uri", "Logs go to a folder in S3, such as s3://bucket/emr/.");
@@ -95,6 +102,9 @@ static cJSON *new_request(Planning *planning)
 {
     cJSON *params = shape_write(planning->root, planning->desired);
     add_nodes(planning, params);
+    const cJSON *zone = json_first(json_get(params, "Instances.Placement.AvailabilityZones"));
+    if (zone && !spec_uses_fleets(planning->desired))
+        json_set_path(params, "Instances.Placement", json_new_object("AvailabilityZone", json_copy(zone), NULL));
     if (json_is(params, "ManagedScalingPolicy.ScalingStrategy", "DEFAULT"))
         json_set_path(params, "ManagedScalingPolicy.ScalingStrategy", NULL);
     json_set(params, "StepExecutionRoleArn",

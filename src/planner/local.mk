@@ -26,3 +26,14 @@ libemrald_a_SOURCES += \
 	src/planner/task_groups.c \
 	src/planner/volume.c \
 	src/planner/volume_limits.c src/planner/volume_limits.h
+
+unit_tests_SOURCES += \
+	tests/unit/planner/actions_test.c \
+	tests/unit/planner/cluster_test.c \
+	tests/unit/planner/fleets_test.c \
+	tests/unit/planner/groups_test.c \
+	tests/unit/planner/instance_test.c \
+	tests/unit/planner/progress_test.c \
+	tests/unit/planner/scene.c \
+	tests/unit/planner/scene.h \
+	tests/unit/planner/steps_test.c

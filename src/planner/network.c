@@ -136,8 +136,25 @@ void security_groups_check(Planning *planning, const char *path, const char *vpc
     }
 }
 
+static void check_zones(Planning *planning)
+{
+    static const char path[] = NETWORK "availability_zones";
+    const cJSON *zones = json_get(planning->desired, path);
+    if (!zones)
+        return;
+    bool has_subnet = json_get(planning->desired, subnets_path(planning));
+    if (has_subnet && planning_change_at(planning, path))
+        planning_refuse(planning, "conflict", path,
+                        "A subnet has its zone. Give subnets or zones, and clear the other.");
+    else if (has_subnet)
+        json_set_path(planning->desired, path, NULL);
+    else if (cJSON_GetArraySize(zones) > 1 && !spec_uses_fleets(planning->desired))
+        planning_refuse(planning, "one-subnet", path, "Instance groups take one zone; fleets take several.");
+}
+
 static void check_launch(Planning *planning)
 {
+    check_zones(planning);
     const char *path = subnets_path(planning);
     bool has_three_masters = nodes_has_three_masters(planning->desired);
     if (!json_get(planning->desired, path)) {

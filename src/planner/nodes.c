@@ -6,6 +6,8 @@
 #include "spec/shape.h"
 #include "spec/walk.h"
 
+#include <string.h>
+
 enum { MOST_TASK_GROUPS = 48, MOST_DISKS = 25, LEAST_CORE_DISK_GIB = 5, DOCUMENTED_DISK_GIB = 1024 };
 enum { MOST_TYPES = 5, MOST_TYPES_WITH_STRATEGY = 30, MOST_DEFAULT_REPLICAS = 3, MOST_NODES_COUNTED = 100000 };
 
@@ -127,7 +129,9 @@ static bool check_template(const Place *place, gpointer data)
     if (text_equal(place->key, "instance_type")) {
         instance_type_find(planning, json_text(place->after, ""), place->path);
         const cJSON *disks = json_member(place->parent->after, "ebs_config");
-        if (place->before && disks && json_equal(disks, json_member(place->parent->before, "ebs_config")))
+        bool is_resized = place->before && !text_equal(strchr(json_text(place->before, ""), '.'),
+                                                       strchr(json_text(place->after, ""), '.'));
+        if (is_resized && disks && json_equal(disks, json_member(place->parent->before, "ebs_config")))
             planning_warn(planning, "same-disks", place->path,
                           "The new type keeps the old one's disks. Clear ebs_config to have EMR size them for it.");
     }
@@ -147,10 +151,9 @@ static void check_group(Planning *planning, const Part *group)
         planning_refuse(planning, "out-of-range", count_path, "A cluster has 1 master node, or 3.");
     if (part_has_role(group, "master") && count == 3 && json_is(group->desired, "market", "SPOT"))
         planning_refuse(planning, "conflict", group->path, "Three masters must be on-demand.");
-    if (part_has_role(group, "core") && count == 0 && planning->launches &&
-        !part_change(planning, group, "instance_count"))
+    if (part_has_role(group, "core") && count == 0 && planning_concerns(planning, count_path))
         planning_refuse(planning, "out-of-range", count_path,
-                        "A core group is launched with at least 1 node. For a single node, clear the whole group.");
+                        "A core group keeps at least 1 node. For a single-node cluster, leave out the whole group.");
 }
 
 static void check_fleet(Planning *planning, const Part *fleet)

@@ -36,6 +36,8 @@ bool power_check_stop(Planning *planning, const cJSON *instance, const char *pat
         planning_refuse(
             planning, "stop-protected", path,
             "This needs a stop, and the instance has stop protection. Set disable_api_stop to false first.");
+    if (value_is_unknown(json_member(is_target ? planning->desired : instance, "disable_api_stop")))
+        planning_warn(planning, "unchecked", path, "Its stop protection could not be read, and may block the stop.");
     if (json_is(instance, "lifecycle", "spot"))
         planning_warn(planning, "may-be-refused", path,
                       "A Spot instance can be stopped only if its request is persistent.");

@@ -74,6 +74,11 @@ void expect_member(Call *call, const char *id, const Part *member)
 static Progress judge_nodes(const Call *call, const cJSON *cluster, G_GNUC_UNUSED cJSON *new_ids, char **words)
 {
     const cJSON *nodes = nodes_with_values(call, cluster);
+    bool resizes =
+        json_get(call->expect, "values.instance_count") || json_get(call->expect, "values.target_spot_capacity");
+    if (nodes && !resizes)
+        return json_is(nodes, "state", "RECONFIGURING") ? progress_say(PROGRESS_WORKING, words, "RECONFIGURING")
+                                                        : PROGRESS_DONE;
     /* A resize revives what is suspended, so that state may be the old one still. */
     if (!nodes || (is_stuck(nodes) && json_true(call->expect, "was_stuck") && nodes_most(nodes)))
         return PROGRESS_UNSEEN;

@@ -79,7 +79,7 @@ static bool resolve_by_id(Planning *planning, const Part *list, cJSON *edit, con
     g_autoptr(cJSON) namesakes = new_namesakes(list->live, name, group);
     const cJSON *successor = only_fit(list->field, namesakes, edit, &asks_for_swap);
     /* An older namesake that happens to fit is a group of its own. */
-    if (successor && json_number(successor, "created") > json_number(group, "created")) {
+    if (successor && json_number(successor, "created") >= json_number(group, "created")) {
         resume_swap(list->desired, edit, group, successor);
     } else if (namesakes->child && !json_is(group, "name", name)) {
         planning_refuse(planning, "shared-name", path, "Another task group is named %s already.", name);
@@ -106,6 +106,22 @@ static bool resolve_by_name(Planning *planning, const Part *list, cJSON *edit, c
     return false;
 }
 
+/* Terraform needs no names. Such an entry may mean a group that is there, but is never taken for a new one, which
+ * every later apply would add again. */
+static bool resolve_by_type(Planning *planning, const Part *list, cJSON *edit, const char *path)
+{
+    if (!planning->live) {
+        g_autofree char *name = g_strdup_printf("task-%s", json_text(edit, "instance_type"));
+        return json_set(edit, "name", json_new_string(name));
+    }
+    bool names_a_type = false;
+    const cJSON *group = only_fit(list->field, list->live, edit, &names_a_type);
+    if (group && names_a_type)
+        return json_set(edit, "id", json_copy(json_member(group, "id")));
+    planning_refuse(planning, "missing-key", path, "It needs a name or an id, which says which task group is meant.");
+    return false;
+}
+
 void task_groups_resolve(Planning *planning)
 {
     Part list = {field_child(planning->root, TASKS), TASKS, json_member(planning->live, TASKS),
@@ -113,7 +129,9 @@ void task_groups_resolve(Planning *planning)
     g_autoptr(GHashTable) meant = g_hash_table_new(NULL, NULL);
     for (cJSON *edit = json_first(list.desired), *next; edit; edit = next) {
         g_autofree char *path = spec_path_to_entry(TASKS, list.field, list.desired, edit);
-        bool is_clear = (json_string(edit, "id") ? resolve_by_id : resolve_by_name)(planning, &list, edit, path);
+        bool is_clear = (json_string(edit, "id")     ? resolve_by_id
+                         : json_string(edit, "name") ? resolve_by_name
+                                                     : resolve_by_type)(planning, &list, edit, path);
         const cJSON *group = field_pair_entry(list.field, list.live, edit);
         if (is_clear && group && !g_hash_table_add(meant, (gpointer)group)) {
             planning_refuse(planning, "repeated-key", path, "Two entries mean the group %s. Make one entry of them.",

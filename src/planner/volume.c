@@ -34,8 +34,7 @@ static bool drop_reported_speeds(const Place *place, G_GNUC_UNUSED gpointer data
         const cJSON *edit = json_member(place->after, speed_keys[i]);
         bool is_derived = i == 0 && json_equal(edit, json_member(place->before, "derived_iops"));
         bool is_reported = !json_int(edit, "") || json_equal(edit, json_member(place->before, speed_keys[i]));
-        if (is_derived ? !volume_takes(shape_of(place->field, place->before).type, "iops")
-                       : is_reported && !volume_takes(type, speed_keys[i]))
+        if (is_derived || (is_reported && !volume_takes(type, speed_keys[i])))
             json_set(place->after, speed_keys[i], NULL);
     }
     return false;

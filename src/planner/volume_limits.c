@@ -81,10 +81,8 @@ void volume_keep_speed(VolumeShape *after, const VolumeShape *before)
 {
     const Limits *limits = limits_of(after->type, after->is_on_outpost);
     VolumeShape real = volume_real_speed(*before);
-    if (limits && limits->most_iops && !after->iops) {
-        int wanted = MAX(real.iops, (int)MIN((gint64)after->throughput * GP3_IOPS_PER_THROUGHPUT, G_MAXINT));
-        after->iops = CLAMP(wanted, limits->least_iops, most_iops(limits, after->size));
-    }
+    if (limits && limits->most_iops && !after->iops)
+        after->iops = CLAMP(real.iops, limits->least_iops, most_iops(limits, after->size));
     if (limits && limits->most_throughput && !after->throughput)
         after->throughput = MAX(MIN(real.throughput, after->iops / GP3_IOPS_PER_THROUGHPUT), GP3_BASE_THROUGHPUT);
 }

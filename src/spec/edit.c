@@ -213,7 +213,12 @@ static bool is_untouched(const PathStep *step, const cJSON *edited, const cJSON 
     if (step->field->type != FIELD_LIST)
         return cJSON_IsObject(edited) && !edited->child;
     g_autoptr(cJSON) untouched = new_untouched_list(step->field, live);
-    return step->field->identity ? field_equal(step->field, edited, untouched) : json_equal(edited, untouched);
+    if (!step->field->identity)
+        return json_equal(edited, untouched);
+    json_each (entry, edited)
+        if (!json_equal(entry, field_pair_entry(step->field, untouched, entry)))
+            return false;
+    return cJSON_GetArraySize(edited) == cJSON_GetArraySize(untouched);
 }
 
 /* What the edits must still say at `step` once its own edits are gone: in a whole list, that the live entry stays. */

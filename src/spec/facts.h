@@ -15,7 +15,7 @@
 #define FACT_NODE_VOLUMES "node-volumes"
 /* /CLUSTER. As much of its live spec as one call gives, which includes its tags. */
 #define FACT_TAGS "tags"
-/* /NAME. The active clusters of that name: id, name, state, created, own_tags. */
+/* /NAME. The newest active clusters of that name: id, name, state, created, own_tags. */
 #define FACT_NAMESAKES "namesakes"
 /* id, name, zone, vpc_id, cidr, free_addresses, maps_public_ip, and public where the route tables can be read. */
 #define FACT_SUBNETS "subnets"
@@ -27,7 +27,7 @@
 /* Newest first: id. */
 #define FACT_RELEASES "releases"
 
-enum { FACT_STEPS_LIMIT = 300 };
+enum { FACT_STEPS_LIMIT = 300, FACT_NAMESAKES_LIMIT = 10 };
 
 /* Keys of a live spec's own_tags. */
 #define TAG_EMR_CLUSTER "aws:elasticmapreduce:job-flow-id"

@@ -63,12 +63,7 @@ static void upgrade_group(const Upgrade *upgrade, const cJSON *written)
     g_autoptr(cJSON) group = json_copy(written);
     json_set(group, "instance_role", NULL);
     if (g_str_equal(role, "task")) {
-        cJSON *tasks = json_ensure(upgrade->groups, new_key, cJSON_CreateArray);
-        /* The old list needed no names, but a task group is known by one. */
-        g_autofree char *name = tasks->child ? g_strdup_printf("task-%d", cJSON_GetArraySize(tasks) + 1) : NULL;
-        if (!json_member(group, "name") && !json_member(group, "id"))
-            json_set(group, "name", json_new_string(name ? name : "task"));
-        json_append(tasks, g_steal_pointer(&group));
+        json_append(json_ensure(upgrade->groups, new_key, cJSON_CreateArray), g_steal_pointer(&group));
     } else if (json_member(upgrade->groups, new_key)) {
         notice_add(upgrade->errors, "old-and-new-keys", "instance_group", "the %s group is given twice; keep one",
                    role);

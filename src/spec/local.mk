@@ -23,3 +23,10 @@ libemrald_a_SOURCES += \
 	src/spec/tables.h \
 	src/spec/walk.c src/spec/walk.h \
 	src/spec/workload_fields.c
+
+unit_tests_SOURCES += \
+	tests/unit/spec/edit_test.c \
+	tests/unit/spec/export_test.c \
+	tests/unit/spec/field_test.c \
+	tests/unit/spec/normalise_test.c \
+	tests/unit/spec/secret_test.c

@@ -55,8 +55,8 @@ static const Field disk_fields[] = {
     STATUS_ROW("configurations_version", FIELD_INT, "ConfigurationsVersion"), \
     STATUS_ROW("applied_version", FIELD_INT, "LastSuccessfullyAppliedConfigurationsVersion")
 
-#define COUNT_ROW(min_) \
-    {.key = "instance_count", .label = "Nodes", .type = FIELD_INT, .min = (min_), .max = 2000, .preset = "1", \
+#define COUNT_ROW \
+    {.key = "instance_count", .label = "Nodes", .type = FIELD_INT, .min = 0, .max = 2000, .preset = "1", \
      .help = "How many nodes to run.", .cost = COST_DEPENDS, .note = "Growing is in place; shrinking drains nodes.", \
      .read = "RequestedInstanceCount", .write = "InstanceCount"}
 
@@ -89,11 +89,11 @@ const Field master_group_fields[] = {
     {0},
 };
 
-const Field core_group_fields[] = {COUNT_ROW(1), GROUP_ROWS, SCALING_ROWS, NAME_ROW(FIELD_FILLED), {0}};
+const Field core_group_fields[] = {COUNT_ROW, GROUP_ROWS, SCALING_ROWS, NAME_ROW(FIELD_FILLED), {0}};
 
 const Field task_group_fields[] = {
     NAME_ROW(FIELD_REQUIRED),
-    COUNT_ROW(0),
+    COUNT_ROW,
     GROUP_ROWS,
     SCALING_ROWS,
     STATUS_ROW("former_ids", FIELD_SET, NULL),

@@ -95,7 +95,8 @@ static bool check_identity(const Reader *reader, const Field *field, const cJSON
 {
     if (!field->identity)
         return true;
-    if (!json_string(entry, field->identity) && !json_string(entry, "id"))
+    /* Which group an entry with no name means is for the planner to say. */
+    if (!json_string(entry, field->identity) && !field_child(field, "id"))
         notice_add(reader->errors, "missing-key", path, "needs its %s, which says which one is meant", field->identity);
     else if (field_pair_entry(field, entries, entry))
         notice_add(reader->errors, "repeated-key", path, "the list has it twice; make one entry of them");
@@ -118,6 +119,25 @@ static cJSON *read_list(const Reader *reader, const Field *field, const cJSON *w
     return entries;
 }
 
+static bool is_too_large(const cJSON *node, int *values)
+{
+    int items = 0;
+    json_each (child, node)
+        if (++items > SPEC_MOST_ITEMS || ++*values > SPEC_MOST_VALUES || is_too_large(child, values))
+            return true;
+    return false;
+}
+
+static bool check_size(const Reader *reader, const cJSON *written, const char *path)
+{
+    int values = 0;
+    if (!is_too_large(written, &values))
+        return true;
+    notice_add(reader->errors, "too-many", path, "a spec holds at most %d values, and %d in one list or object",
+               SPEC_MOST_VALUES, SPEC_MOST_ITEMS);
+    return false;
+}
+
 /* Terraform holds AWS's own shapes as JSON in a string, or names a file of it. */
 static cJSON *read_indirect(const Reader *reader, const Field *field, const char *text, const char *path)
 {
@@ -133,6 +153,8 @@ static cJSON *read_indirect(const Reader *reader, const Field *field, const char
     }
     if (error)
         return fault(reader, "bad-json", path, error->message);
+    if (!check_size(reader, parsed, path))
+        return NULL;
     return parsed && !cJSON_IsString(parsed) ? read_value(reader, field, parsed, path)
                                              : wrong_type(reader, field, path);
 }
@@ -195,7 +217,8 @@ cJSON *spec_normalise(const Field *root, const cJSON *written, const char *folde
     Reader reader = {root, folder, errors};
     if (written && !cJSON_IsObject(written))
         wrong_type(&reader, root, "");
-    g_autoptr(cJSON) spec = cJSON_IsObject(written) ? json_copy(written) : cJSON_CreateObject();
+    g_autoptr(cJSON) spec =
+        cJSON_IsObject(written) && check_size(&reader, written, "") ? json_copy(written) : cJSON_CreateObject();
     json_set(spec, "$schema", NULL);
     if (json_member(spec, "format") && json_number(spec, "format") != SPEC_FORMAT)
         fault(&reader, "newer-format", "format", "this emrald reads specs of format 1; upgrade it");

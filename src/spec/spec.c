@@ -55,7 +55,7 @@ bool spec_uses_fleets(const cJSON *spec)
 
 void notice_add(cJSON *notices, const char *code, const char *path, const char *format, ...)
 {
-    if (!notices)
+    if (!notices || cJSON_GetArraySize(notices) >= MOST_NOTICES)
         return;
     va_list args;
     va_start(args, format);

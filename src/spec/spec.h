@@ -12,6 +12,8 @@ typedef enum { SPEC_CLUSTER, SPEC_INSTANCE, SPEC_VOLUME } SpecKind;
 /* What a spec with no "format" key has. */
 enum { SPEC_FORMAT = 1 };
 
+enum { SPEC_MOST_VALUES = 50000, SPEC_MOST_ITEMS = 2000, MOST_NOTICES = 500 };
+
 /* False, with an error that shows the forms of id, for anything but j-…, i-… and vol-…. */
 bool spec_kind_of(const char *id, SpecKind *kind, GError **error);
 /* The block that holds a kind's fields. Its label is "cluster", "instance" or "volume". */

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { STEPS_PER_PAGE = 50, VALUES_PER_FILTER = 200, MOST_NAMESAKES = 10, MOST_ROUNDS = 3 };
+enum { STEPS_PER_PAGE = 50, VALUES_PER_FILTER = 200, MOST_ROUNDS = 3 };
 
 typedef struct {
     const char *prefix; /* of the key; the argument is what follows a "/", or else the whole key */
@@ -233,7 +233,7 @@ static void ask_namesakes(Read *read)
         if (json_is(cluster, "Name", read->argument))
             g_ptr_array_add(namesakes, cluster);
     g_ptr_array_sort(namesakes, newest_first);
-    for (guint i = 0; i < MIN(namesakes->len, MOST_NAMESAKES); i++)
+    for (guint i = 0; i < MIN(namesakes->len, FACT_NAMESAKES_LIMIT); i++)
         ask(read, "DescribeCluster", json_new_object("ClusterId", json_copy(json_get(namesakes->pdata[i], "Id")), NULL),
             "Cluster", ASK_COLLECT);
 }

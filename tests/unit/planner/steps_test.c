@@ -1,0 +1,72 @@
+#include "unit.h"
+
+#include "planner/scene.h"
+
+#include "spec/facts.h"
+
+/* clang-format off */
+
+#define STEP(members) "{'name': 's', 'hadoop_jar_step': {'jar': 'j', 'args': ['1']}" members "}"
+#define STEPS(steps) "{'step': [" steps "]}"
+#define LIVE(state) "{'steps': [" STEP(", 'id': 's-1', 'action_on_failure': 'CANCEL_AND_WAIT', 'state': '" state "'") "]}"
+#define EDITED STEPS("{'id': 's-1', 'hadoop_jar_step': {'args': '2'}}")
+#define CANCEL "{'name': 'cancel-step', 'ids': ['s-1']}"
+
+TEST(a_step_is_added_once)
+{
+    check_cases(
+        {GROUPS, STEPS(STEP("") ", " STEP(", 'action_on_failure': 'CANCEL_AND_WAIT'")), "in-place", "AddJobFlowSteps"},
+        {GROUPS, STEPS(STEP("") ", " STEP(", 'execution_role_arn': 'arn:r'")), "in-place", "AddJobFlowSteps AddJobFlowSteps",
+         "'ExecutionRoleArn':'arn:r'"},
+        {GROUPS, STEPS(STEP("")), "none", .says = "is FAILED. --rerun-steps", .facts = LIVE("FAILED")},
+        {GROUPS, STEPS(STEP(", 'action_on_failure': 'CONTINUE'")), "in-place", "AddJobFlowSteps", .facts = LIVE("FAILED")},
+        {GROUPS, STEPS(STEP("")), "in-place", "AddJobFlowSteps", "unchecked", .facts = "{'steps': 'unknown'}"},
+        {GROUPS, STEPS(STEP("")), "in-place", "AddJobFlowSteps", .reads = "{'Cluster.Status.State': 'STARTING'}"},
+        {GROUPS, STEPS("{'name': 's', 'hadoop_jar_step': {'jar': 'j', 'properties': {'a': 1}}}"), "in-place", "AddJobFlowSteps",
+         "'Properties':[{'Key':'a','Value':'1'}]"},
+        {GROUPS, STEPS("{'name': 's', 'hadoop_jar_step': {'jar': 'j', 'args': ['\\u001b']}}"), "refused", .says = "control"},
+        {GROUPS, STEPS("{'name': 's'}"), "refused", .says = "step[0].hadoop_jar_step"},
+        {GROUPS, "{'step': null}", "refused", .says = "null would not clear"});
+}
+
+TEST(a_step_is_edited_as_a_cancel_and_an_add)
+{
+    check_cases(
+        {GROUPS, EDITED, "disruptive", "CancelSteps AddJobFlowSteps", "'Args':['2']},'ActionOnFailure':'CANCEL_AND_WAIT'",
+         .facts = LIVE("PENDING")},
+        {GROUPS, EDITED, "in-place", "AddJobFlowSteps", .facts = LIVE("CANCELLED")},
+        {GROUPS, STEPS("{'id': 's-1'}"), "none", .facts = LIVE("PENDING")},
+        {GROUPS, EDITED, "refused", .says = "no-such-step"},
+        {GROUPS, NULL, "disruptive", "CancelSteps", .facts = LIVE("RUNNING"), .action = CANCEL},
+        {GROUPS, NULL, "none", .facts = LIVE("CANCELLED"), .action = CANCEL},
+        {GROUPS, NULL, "refused", .says = "nothing to cancel", .facts = LIVE("COMPLETED"), .action = CANCEL},
+        {GROUPS, NULL, "refused", .says = "release-too-old", .reads = "{'Cluster.ReleaseLabel': 'emr-5.27.0'}",
+         .facts = LIVE("RUNNING"), .action = CANCEL});
+}
+
+/* clang-format on */
+
+static char *many(const char *key, int count, const char *members)
+{
+    GString *text = g_string_new(NULL);
+    for (int i = 0; i < count; i++)
+        g_string_append_printf(text, "%s{'name': '%s%d', 'hadoop_jar_step': {'jar': 'j'}%s}", i ? ", " : "", key, i,
+                               members);
+    g_autofree char *items = g_string_free(text, FALSE);
+    return g_strdup_printf("{'%s': [%s]}", key, items);
+}
+
+TEST(steps_are_held_to_the_limits_of_the_queue_and_of_a_call)
+{
+    g_autofree char *added = many("step", 150, ""), *fitting = many("steps", 106, ", 'state': 'PENDING'");
+    g_autofree char *too_many = many("steps", 107, ", 'state': 'PENDING'");
+    g_autofree char *history = many("steps", FACT_STEPS_LIMIT, ", 'state': 'COMPLETED'");
+    g_autofree char *long_jar = g_strnfill(10241, 'j');
+    g_autofree char *long_step = g_strdup_printf("{'step': {'name': 's', 'hadoop_jar_step': {'jar': '%s'}}}", long_jar);
+    check_cases({GROUPS, added, "in-place", "AddJobFlowSteps", .facts = fitting},
+                {GROUPS, added, "refused", .says = "queue-full", .facts = too_many},
+                {GROUPS, added, "in-place", "AddJobFlowSteps AddJobFlowSteps",
+                 .reads = "{'Cluster.ReleaseLabel': 'emr-7.14.0'}"},
+                {GROUPS, STEPS(STEP("")), "in-place", "AddJobFlowSteps", "steps-limit", .facts = history},
+                {GROUPS, long_step, "refused", .says = "too-long"});
+}
