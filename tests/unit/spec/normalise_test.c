@@ -49,7 +49,7 @@ TEST(a_fault_in_a_spec_has_its_path_and_cause)
         {"{'step': [1]}", "step[0]", "must be an object"},
         {"{'configurations': [{'Classification': 'a', 'classification': 'b'}]}", "configurations[a].Classification",
          "repeats"},
-        {"{'configurations': [{'Classification': 'a'}, {'Classification': 'a'}]}", "configurations[1]", "twice"},
+        {"{'configurations': [{'Classification': 'a'}, {'Classification': 'a'}]}", "configurations[a]", "twice"},
         {"{'configurations': [{'Properties': {}}]}", "configurations[0]", "needs its Classification"},
         {"{'configurations': 'file.json'}", "configurations", "must be a list"},
         {"{'core_instance_count': 0}", "core_instance_count", "from 1"},
