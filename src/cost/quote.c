@@ -1,0 +1,286 @@
+#include "cost/quote.h"
+
+#include "base/text.h"
+#include "cost/money.h"
+#include "spec/facts.h"
+#include "spec/path.h"
+
+#include <string.h>
+
+typedef struct {
+    char *path; /* of its change; NULL for the cluster that a copy starts from */
+    double amount;
+} Share;
+
+struct Quote {
+    GArray *shares; /* of Share */
+    int decimals;
+    char *failure;
+    GPtrArray *notes;
+};
+
+typedef struct {
+    Quote *quote;
+    const Plan *plan;
+    Prices *prices;
+    const char *action;
+    Basis basis;
+    cJSON *spec; /* the live spec, with the changes so far */
+    Bill *bill;  /* for that */
+} Quoting;
+
+#define share_at(quote, i) (&g_array_index((quote)->shares, Share, (i)))
+
+static void add_note(Quote *quote, const char *note)
+{
+    if (!g_ptr_array_find_with_equal_func(quote->notes, note, g_str_equal, NULL))
+        g_ptr_array_add(quote->notes, g_strdup(note));
+}
+
+static void add_share(Quoting *quoting, const char *path, const Bill *after, const Bill *before)
+{
+    Quote *quote = quoting->quote;
+    g_autoptr(Bill) difference = bill_difference(after, before);
+    double amount = bill_total(difference, quoting->prices);
+    if (amount == 0)
+        return;
+    Share share = {g_strdup(path), amount};
+    g_array_append_val(quote->shares, share);
+    quote->decimals = MAX(quote->decimals, money_decimals(amount));
+    if (!quote->failure)
+        quote->failure = bill_failure(difference, quoting->prices, NULL);
+    for (guint i = 0; i < difference->notes->len; i++)
+        add_note(quote, difference->notes->pdata[i]);
+}
+
+/* Follows `step` in both. A renamed entry has its name in only one of them, and is paired with its other self. */
+static void follow(const PathStep *step, cJSON **to, const cJSON **from)
+{
+    cJSON *inner_to = path_follow(step, *to);
+    const cJSON *inner_from = path_follow(step, *from);
+    if (step->kind == PATH_ENTRY && step->field->identity && !inner_to != !inner_from) {
+        inner_to = inner_to ? inner_to : field_pair_entry(step->field, *to, inner_from);
+        inner_from = inner_from ? inner_from : field_pair_entry(step->field, *from, inner_to);
+    }
+    *to = inner_to;
+    *from = inner_from;
+}
+
+/* Gives `spec` the value that `desired` has at `path`. */
+static void copy_value(const Field *root, cJSON *spec, const cJSON *desired, const char *path)
+{
+    g_autoptr(GArray) steps = path_parse(root, path, NULL);
+    for (guint i = 0; spec && steps && i < steps->len; i++) {
+        const PathStep *step = &g_array_index(steps, PathStep, i);
+        cJSON *parent = spec;
+        follow(step, &spec, &desired);
+        if (i + 1 < steps->len && step->kind == PATH_KEY && !spec) {
+            spec = json_set(parent, step->text,
+                            step->field->type == FIELD_LIST ? cJSON_CreateArray() : cJSON_CreateObject());
+        } else if (i + 1 == steps->len && step->kind == PATH_ENTRY) {
+            cJSON_Delete(cJSON_DetachItemViaPointer(parent, spec));
+            json_append(parent, json_copy(desired));
+        } else if (i + 1 == steps->len) {
+            json_set(parent, step->text, json_copy(desired));
+        }
+    }
+}
+
+/* A volume that changes its type is sent the speed that it had, unless it is given another. */
+static void keep_speed(cJSON *volume, const cJSON *live)
+{
+    VolumeShape before = estimate_shape_of(live), after = estimate_shape_of(volume);
+    if (!before.type || !after.type || g_str_equal(before.type, after.type))
+        return;
+    after.iops = after.iops == before.iops ? 0 : after.iops;
+    after.throughput = after.throughput == before.throughput ? 0 : after.throughput;
+    volume_keep_speed(&after, &before);
+    json_set(volume, "iops", cJSON_CreateNumber(after.iops));
+    json_set(volume, "throughput", cJSON_CreateNumber(after.throughput));
+}
+
+static void make_change(Quoting *quoting, const Change *change)
+{
+    const Plan *plan = quoting->plan;
+    const Field *root = spec_root(plan->kind);
+    cJSON *part = (cJSON *)spec_value_at(root, quoting->spec, change->part_path);
+    if (text_equal(quoting->action, "end-nodes") && part) {
+        g_auto(GStrv) ended = g_strsplit(json_text(change->before, ""), ",", -1);
+        json_set(part, "running_count",
+                 cJSON_CreateNumber(json_int(part, "running_count") - (int)g_strv_length(ended)));
+    } else if (g_str_equal(change->path, "state")) {
+        json_set(quoting->spec, "state", json_copy(change->after));
+    } else if (change->field) {
+        copy_value(root, quoting->spec, plan->desired, change->path);
+    }
+}
+
+static Bill *new_bill(const Plan *plan, const cJSON *changed, Basis basis)
+{
+    if (plan->kind == SPEC_CLUSTER)
+        return estimate_resource(plan->kind, changed, basis);
+    g_autoptr(cJSON) spec = json_copy(changed);
+    keep_speed(spec, plan->live);
+    keep_speed(json_member(spec, "root_block_device"), json_member(plan->live, "root_block_device"));
+    json_each (device, json_member(spec, "ebs_block_device"))
+        keep_speed(device, json_find(json_member(plan->live, "ebs_block_device"), "device_name",
+                                     json_string(device, "device_name")));
+    return estimate_resource(plan->kind, spec, basis);
+}
+
+Bill *quote_outcome(const Plan *plan)
+{
+    return new_bill(plan, plan->desired, plan->impact == IMPACT_NONE ? BASIS_RUNNING : BASIS_ASKED);
+}
+
+/* Such a change is labelled with its volume's id. */
+static void quote_node_volume(Quoting *quoting, const Change *change)
+{
+    g_autofree char *key = fact_key(FACT_NODE_VOLUMES, json_text(quoting->plan->intent, "target"));
+    const Fact *volumes = session_peek(prices_session(quoting->prices), key);
+    VolumeShape shape = estimate_shape_of(json_find(volumes ? volumes->value : NULL, "id", change->label));
+    g_autoptr(Bill) before = estimate_volume(shape);
+    shape.size = json_int(change->after, "");
+    g_autoptr(Bill) after = estimate_volume(shape);
+    add_share(quoting, change->path, after, before);
+}
+
+static void quote_change(Quoting *quoting, const Change *change)
+{
+    if (text_equal(quoting->action, "grow-node-volumes")) {
+        quote_node_volume(quoting, change);
+        return;
+    }
+    make_change(quoting, change);
+    g_autoptr(Bill) before = quoting->bill;
+    quoting->bill = new_bill(quoting->plan, quoting->spec, quoting->basis);
+    guint count = quoting->quote->shares->len;
+    add_share(quoting, change->path, quoting->bill, before);
+    const cJSON *group = spec_value_at(spec_root(quoting->plan->kind), quoting->plan->live, change->part_path);
+    if (quoting->quote->shares->len > count && quoting->basis == BASIS_ASKED && change->impact != IMPACT_REPLACE &&
+        json_int(group, "running_count") < json_int(group, "instance_count"))
+        add_note(quoting->quote, "It compares the nodes that are asked for, and not all of those run today.");
+}
+
+Quote *quote_new(const Plan *plan, Prices *prices)
+{
+    Quote *quote = g_new(Quote, 1);
+    *quote = (Quote){g_array_new(FALSE, FALSE, sizeof(Share)), .notes = g_ptr_array_new_with_free_func(g_free)};
+    const char *action = json_string(plan->intent, "action.name");
+    bool is_copy = plan->live && (text_equal(action, "copy") || plan_has_impact(plan, IMPACT_REPLACE));
+    g_autoptr(cJSON) spec = plan->live ? json_copy(plan->live) : cJSON_CreateObject();
+    Quoting quoting = {quote, plan, prices, action, action && !is_copy ? BASIS_RUNNING : BASIS_ASKED, spec};
+    quoting.bill = new_bill(plan, spec, quoting.basis);
+    if (is_copy)
+        add_share(&quoting, NULL, quoting.bill, NULL);
+    for (guint i = 0; i < plan->changes->len; i++)
+        if (((const Change *)plan->changes->pdata[i])->impact != IMPACT_REFUSED)
+            quote_change(&quoting, plan->changes->pdata[i]);
+    bill_free(quoting.bill);
+    return quote;
+}
+
+void quote_free(Quote *quote)
+{
+    if (!quote)
+        return;
+    for (guint i = 0; i < quote->shares->len; i++)
+        g_free(share_at(quote, i)->path);
+    g_array_unref(quote->shares);
+    g_ptr_array_unref(quote->notes);
+    g_free(quote->failure);
+    g_free(quote);
+}
+
+double quote_total(const Quote *quote)
+{
+    double total = 0;
+    for (guint i = 0; i < quote->shares->len; i++)
+        total += share_at(quote, i)->amount;
+    return total;
+}
+
+bool quote_is_waiting(const Quote *quote)
+{
+    return isnan(quote_total(quote)) && !quote->failure;
+}
+
+/* Sums are of the shares as they are shown, so that what is shown adds up. */
+static double as_shown(const Quote *quote, const Share *share)
+{
+    double scale = pow(10, quote->decimals);
+    return round(share->amount * scale) / scale;
+}
+
+char *quote_share(const Quote *quote, const char *path)
+{
+    double sum = 0;
+    bool has_any = false;
+    for (guint i = 0; i < quote->shares->len; i++) {
+        const Share *share = share_at(quote, i);
+        if (*path && (!share->path || !spec_path_within(share->path, path)))
+            continue;
+        sum += as_shown(quote, share);
+        has_any = true;
+    }
+    return has_any ? money_change(sum, quote->decimals) : NULL;
+}
+
+/* A part that is added whole has several lines, of which the first takes its share. */
+static ReportLine *line_for(GPtrArray *lines, const char *path)
+{
+    for (guint i = 0; i < lines->len; i++) {
+        ReportLine *line = lines->pdata[i];
+        if (line->kind == REPORT_CHANGE && !line->aside && text_equal(line->path, path))
+            return line;
+    }
+    return NULL;
+}
+
+static ReportLine *insert_copy_lines(GPtrArray *lines)
+{
+    guint at = 0;
+    while (at < lines->len && ((const ReportLine *)lines->pdata[at])->kind == REPORT_ERROR)
+        at++;
+    ReportLine *heading = g_new(ReportLine, 1), *line = g_new(ReportLine, 1);
+    *heading = (ReportLine){REPORT_PART, "+", g_strdup("the copy"), .impact = IMPACT_REPLACE};
+    *line = (ReportLine){REPORT_CHANGE, "+", g_strdup("nodes"), .after = g_strdup("as the original's, before edits"),
+                         .impact = IMPACT_REPLACE};
+    g_ptr_array_insert(lines, (int)at, line);
+    g_ptr_array_insert(lines, (int)at, heading);
+    return line;
+}
+
+GPtrArray *quote_report_lines(const Quote *quote, const Plan *plan)
+{
+    GPtrArray *lines = report_lines(plan);
+    for (guint i = 0; i < quote->shares->len; i++) {
+        const Share *share = share_at(quote, i);
+        ReportLine *line = share->path ? line_for(lines, share->path) : insert_copy_lines(lines);
+        if (line)
+            line->aside = money_change(as_shown(quote, share), quote->decimals);
+    }
+    return lines;
+}
+
+char *quote_summary(const Quote *quote)
+{
+    double total = quote_total(quote);
+    if (!quote->shares->len)
+        return NULL;
+    if (isnan(total))
+        return quote->failure ? g_strconcat("unknown: ", quote->failure, NULL)
+                              : g_strdup("unknown until its prices come");
+    double shown = 0;
+    for (guint i = 0; i < quote->shares->len; i++)
+        shown += as_shown(quote, share_at(quote, i));
+    return money_describe_change(shown, quote->decimals, total);
+}
+
+char *quote_notes(const Quote *quote)
+{
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < quote->notes->len && !isnan(quote_total(quote)); i++)
+        g_string_append_printf(text, "%s%s", i ? " " : "", (const char *)quote->notes->pdata[i]);
+    return g_string_free(text, FALSE);
+}
