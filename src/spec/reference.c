@@ -108,7 +108,7 @@ static void print_row(const Table *table, const Place *place)
     g_autofree char *shown_key = g_strdup_printf("%p %d", (const void *)row->fields, place_cost(place));
     const char *shown_at = has_rows ? g_hash_table_lookup(table->shown, shown_key) : NULL;
     g_autofree char *takes = shown_at ? g_strdup_printf("as `%s`", shown_at) : field_expects(row);
-    g_autofree char *preset = row->preset ? g_strdup_printf("; `%s` if left out", row->preset) : g_strdup("");
+    g_autofree char *preset = row->preset ? g_strdup_printf("; default `%s`", row->preset) : g_strdup("");
     g_string_append_printf(table->out, "| %s | `%s` | %s%s%s | %s | %s%s%s |\n", table->kind, place->path, takes,
                            row->flags & FIELD_REQUIRED ? "; required" : "", preset, cost_name(place_cost(place)),
                            row->help, row->note ? " " : "", row->note ? row->note : "");
