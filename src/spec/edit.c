@@ -169,15 +169,12 @@ bool spec_assign(const Field *root, cJSON *edits, const cJSON *live, const char 
 {
     const char *equals = path_end(assignment);
     if (!*equals)
-        return error_set(error, "%s has no value: write PATH=VALUE", assignment);
+        return error_set(error, "it has no value: write PATH=VALUE");
     g_autofree char *path = g_strstrip(g_strndup(assignment, equals - assignment));
     /* The planner reads the old keys, and warns of them. */
     if (root == &cluster_root && legacy_is_key(path) && g_utf8_validate(equals, -1, NULL))
         return json_set(edits, path, json_new_string(equals + 1));
-    if (spec_set_text(root, edits, live, path, equals + 1, error))
-        return true;
-    g_prefix_error(error, "%s: ", path);
-    return false;
+    return spec_set_text(root, edits, live, path, equals + 1, error);
 }
 
 char *spec_add_entry(const Field *root, cJSON *edits, const cJSON *live, const char *path, cJSON *entry, GError **error)
