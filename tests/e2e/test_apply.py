@@ -34,7 +34,7 @@ def core_group(server):
         (("apply", GROUPS, *CORE_TO_1, "--allow", "disruptive"), "add --yes"),
         (("apply", GROUPS, *CORE_TO_1, "--yes", "--allow", "replace,destroy"), "--allow disruptive"),
         (("apply", GROUPS, *CORE_TO_5, "--yes", "--allow", "all"), 'not "all"'),
-        (("apply", GROUPS, "--copy", "--yes"), "--allow replace"),
+        (("apply", GROUPS, "--set", "name=other", "--yes"), "--allow replace"),
         (("terminate", GROUPS, "--yes", "--allow", "disruptive"), "--allow destroy"),
         (("stop", INSTANCE, "--yes"), "--allow disruptive"),
         (("stop", INSTANCE, "--yes", "--allow", "disruptive", "--read-only"), "read-only"),
