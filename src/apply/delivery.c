@@ -20,6 +20,7 @@ typedef struct {
     guint deadline;
     char *read_error; /* of the last poll */
     bool is_ready;    /* what it awaits has been seen */
+    bool was_refused; /* within a success reply */
 } Parcel;
 
 struct Delivery {
@@ -124,6 +125,10 @@ static bool fill_new_id(Parcel *parcel)
 
 static void give_up(Parcel *parcel)
 {
+    if (parcel->was_refused && !parcel->result.accepted) {
+        set_state(parcel, CALL_FAILED, g_strdup(parcel->result.message));
+        return;
+    }
     GString *why = g_string_new(NULL);
     bool was_sent = parcel->result.state != CALL_NOT_SENT;
     if (!was_sent) {
@@ -203,7 +208,7 @@ static guint patience_seconds(const Parcel *parcel)
     if (parcel->result.state != CALL_RECONCILING)
         return LEAST_RECONCILE_SECONDS + LAGS_BEFORE_GIVING_UP * lag;
     gint64 spent = (g_get_monotonic_time() - parcel->result.started_at) / G_USEC_PER_SEC;
-    return MAX(lag / 2 - spent, LEAST_RECONCILE_SECONDS);
+    return MAX(parcel->was_refused ? 0 : lag / 2 - spent, LEAST_RECONCILE_SECONDS);
 }
 
 /* False where nothing can show its effect, which leaves it unknown. */
@@ -237,8 +242,12 @@ static void on_reply(cJSON *reply, const GError *error, gpointer data)
     g_autoptr(GError) within = NULL;
     if (g_error_matches(error, AWS_ERROR, AWS_ERROR_OUTCOME_UNKNOWN)) {
         set_state(parcel, CALL_RECONCILING, g_strdup(error->message));
-    } else if (error || !call_read_reply(parcel->call, reply, parcel->result.new_ids, &within)) {
-        set_state(parcel, CALL_FAILED, g_strdup(error ? error->message : within->message));
+    } else if (error) {
+        set_state(parcel, CALL_FAILED, g_strdup(error->message));
+    } else if (!call_read_reply(parcel->call, reply, parcel->result.new_ids, &within)) {
+        /* This may be the answer to a resend, refused because the first copy did the work. */
+        parcel->was_refused = true;
+        set_state(parcel, CALL_RECONCILING, g_strdup(within->message));
     } else {
         parcel->result.accepted = true;
         fill_new_id(parcel);

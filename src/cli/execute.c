@@ -69,7 +69,7 @@ static void explain_failure(const Cli *cli, const Run *run, GError **error)
     fputc('\n', stderr);
     if (run_state(run) == RUN_STALE) {
         review_print(cli, run_plan(run), stderr);
-        error_set(error, "it changed after it was reviewed, so nothing was sent; the new plan is above");
+        error_set(error, "it changed after it was reviewed, so nothing was sent");
         return;
     }
     const char *cause = run_error(run) ? run_error(run)->message : "interrupted";

@@ -9,7 +9,7 @@ static const struct {
     Ink ink;
 } call_states[] = {
     [CALL_NOT_SENT] = {"not sent", INK_DIM},       [CALL_SENDING] = {"sending", INK_PLAIN},
-    [CALL_RECONCILING] = {"no reply", INK_YELLOW}, [CALL_WAITING] = {"waiting", INK_PLAIN},
+    [CALL_RECONCILING] = {"checking", INK_YELLOW}, [CALL_WAITING] = {"waiting", INK_PLAIN},
     [CALL_ACCEPTED] = {"accepted", INK_GREEN},     [CALL_DONE] = {"done", INK_GREEN},
     [CALL_FAILED] = {"FAILED", INK_RED},           [CALL_UNKNOWN] = {"UNKNOWN", INK_RED},
 };

@@ -153,6 +153,15 @@ def test_a_wait_gives_up_on_a_value_that_never_shows(emrald, server):
     assert "does not show" in emrald.run("apply", GROUPS, *CORE_TO_5, "--yes", status=1).stderr
 
 
+def test_a_cancel_that_fails_within_a_success_reply_is_a_failure(emrald, demo_server):
+    refusal = {"CancelStepsInfoList": [{"StepId": demo.PENDING_STEP, "Status": "FAILED", "Reason": "Not now."}]}
+    demo_server.faults["CancelSteps"] = [Reply(200, json.dumps(refusal).encode(), JSON_TYPE)]
+    consent = ("--yes", "--allow", "disruptive", "--no-wait")
+    result = emrald.json("cancel-step", demo.BUSY, demo.PENDING_STEP, *consent, "--json", status=1)
+    assert result["outcome"] == "failed"
+    assert "Not now." in result["error"]
+
+
 def test_a_failed_start_offers_the_old_type_back(emrald, demo_server):
     consent = ("--yes", "--allow", "disruptive")
     said = emrald.run("apply", INSTANCE, "--set", f"instance_type={demo.SOLD_OUT_TYPE}", *consent, status=1).stderr
