@@ -133,7 +133,7 @@ static bool check_template(const Place *place, gpointer data)
                                                        strchr(json_text(place->after, ""), '.'));
         if (is_resized && disks && json_equal(disks, json_member(place->parent->before, "ebs_config")))
             planning_warn(planning, "same-disks", place->path,
-                          "The new type keeps the old one's disks. Clear ebs_config to have EMR size them for it.");
+                          "The new type keeps the old one's disks. Clear them (ebs_config) to have EMR size them.");
     }
     if (text_equal(place->key, "ebs_config"))
         check_disks(planning, place);

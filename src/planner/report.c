@@ -55,12 +55,24 @@ static ReportLine *add_line(GPtrArray *lines, ReportKind kind, const char *text,
     return line;
 }
 
-static void add_notices(GPtrArray *lines, const cJSON *notices, ReportKind kind)
+/* A change above is named as it is there; an error keeps its path, by which it is mended. */
+static char *new_subject(const Plan *plan, const char *path, bool is_error)
 {
-    json_each (notice, notices) {
+    for (guint i = 0; i < plan->changes->len && *path && !is_error; i++) {
+        const Change *change = plan->changes->pdata[i];
+        if (*change->path && spec_path_within(path, change->path))
+            return g_strconcat(change->part, change->label ? ", " : ": ", change->label, ": ", NULL);
+    }
+    return g_strconcat(path, *path ? ": " : "", NULL);
+}
+
+static void add_notices(GPtrArray *lines, const Plan *plan, ReportKind kind)
+{
+    bool is_error = kind == REPORT_ERROR;
+    json_each (notice, is_error ? plan->errors : plan->warnings) {
         const char *path = json_text(notice, "path");
-        g_autofree char *text = g_strconcat(path, *path ? ": " : "", json_text(notice, "message"), NULL);
-        bool is_error = kind == REPORT_ERROR;
+        g_autofree char *subject = new_subject(plan, path, is_error);
+        g_autofree char *text = g_strconcat(subject, json_text(notice, "message"), NULL);
         add_line(lines, kind, text, is_error ? IMPACT_REFUSED : IMPACT_NONE, is_error && *path ? path : NULL);
     }
 }
@@ -102,7 +114,7 @@ static void add_whole_part(GPtrArray *lines, const Change *change)
 
 static const char *part_sign(const Plan *plan, const Change *first, bool is_swapped)
 {
-    if (!plan->live || (!first->label && !first->before))
+    if (!plan->live || (first->impact == IMPACT_CREATE && !*first->part_path) || (!first->label && !first->before))
         return "+";
     if (first->impact == IMPACT_DESTROY || (!first->label && !first->after))
         return "-";
@@ -141,10 +153,10 @@ GPtrArray *report_lines(const Plan *plan)
 {
     GPtrArray *lines = g_ptr_array_new_with_free_func(line_free);
     g_autofree bool *is_shown = g_new0(bool, plan->changes->len + 1);
-    add_notices(lines, plan->errors, REPORT_ERROR);
+    add_notices(lines, plan, REPORT_ERROR);
     for (guint i = 0; i < plan->changes->len; i++)
         if (!is_shown[i])
             add_part(lines, plan, i, is_shown);
-    add_notices(lines, plan->warnings, REPORT_WARNING);
+    add_notices(lines, plan, REPORT_WARNING);
     return lines;
 }
