@@ -14,7 +14,7 @@ typedef struct {
     cJSON *catalog;    /* share/demo/catalog.json */
     cJSON *log_texts;  /* share/demo/logs.json */
     GHashTable *by_id; /* everything in `lists`, and each cluster's groups, fleets, nodes and steps */
-    GTree *objects;    /* "bucket/key" to {Text, LastModified} */
+    GTree *objects;    /* "bucket/key" to {Pieces, Size, LastModified} */
     GQueue events;     /* the earliest first */
     double clock;      /* what events are timed by, in seconds; tests run it fast */
     double now;        /* what resources are stamped with, in seconds since the epoch */

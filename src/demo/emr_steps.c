@@ -186,8 +186,8 @@ static bool cancel_steps(DemoCall *call)
     json_each (id, json_member(call->params, "StepIds")) {
         cJSON *step = json_find(json_member(call->cluster, "_Steps"), "Id", json_text(id, ""));
         cJSON *outcome = json_append(outcomes, json_new_object("StepId", json_copy(id), NULL));
-        bool can =
-            demo_state_is(step, "PENDING") || (demo_state_is(step, "RUNNING") && demo_release(call->cluster) >= 528);
+        bool can = demo_state_is(step, "PENDING", "CANCEL_PENDING") ||
+                   (demo_state_is(step, "RUNNING") && demo_release(call->cluster) >= 528);
         demo_set_text(outcome, "Status", can ? "SUBMITTED" : "FAILED");
         if (!can) {
             demo_set_format(outcome, "Reason", "The step is %s.", step ? json_text(step, "Status.State") : "unknown");

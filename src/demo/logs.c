@@ -11,10 +11,15 @@ static void fill_in(GString *text, const cJSON *words)
 
 static void append_to(DemoAccount *account, const char *key, const char *text)
 {
-    g_autofree char *whole = g_strconcat(json_text(g_tree_lookup(account->objects, key), "Text"), text, NULL);
-    g_tree_replace(
-        account->objects, g_strdup(key),
-        json_new_object("Text", json_new_string(whole), "LastModified", cJSON_CreateNumber(account->now), NULL));
+    cJSON *object = g_tree_lookup(account->objects, key);
+    if (!object) {
+        object = json_new_object("Pieces", cJSON_CreateArray(), NULL);
+        g_tree_insert(account->objects, g_strdup(key), object);
+    }
+    json_append(json_member(object, "Pieces"), json_new_string(text));
+    demo_set_number(object, "LastModified", account->now);
+    /* The size before compression: close enough for a listing, and it grows as the log does. */
+    demo_set_number(object, "Size", json_number(object, "Size") + (double)strlen(text));
 }
 
 void demo_log(DemoAccount *account, const cJSON *cluster, const char *name, const cJSON *words)
@@ -42,7 +47,8 @@ static bool get_object(DemoCall *call)
 {
     g_autofree char *key = g_strconcat(json_text(call->params, "Bucket"), "/", json_text(call->params, "Key"), NULL);
     const cJSON *object = g_tree_lookup(call->account->objects, key);
-    demo_copy(call->reply, object, "Text");
+    g_autofree char *text = json_join(json_member(object, "Pieces"), "", "");
+    demo_set_text(call->reply, "Text", text);
     return object || demo_refuse(call, "NoSuchKey", "The specified key does not exist.");
 }
 
@@ -54,7 +60,6 @@ static void add_folder(cJSON *reply, const char *key, const char *end)
         json_append(folders, json_new_object("Prefix", json_new_string(folder), NULL));
 }
 
-/* A size is that of the text: close enough for a listing, and it grows as the log does. */
 static bool list_objects(DemoCall *call)
 {
     const char *bucket = json_text(call->params, "Bucket"), *delimiter = json_text(call->params, "Delimiter");
@@ -68,8 +73,7 @@ static bool list_objects(DemoCall *call)
             continue;
         }
         cJSON *row = json_new_object("Key", json_new_string(key), NULL);
-        demo_copy(row, g_tree_node_value(node), "LastModified");
-        demo_set_number(row, "Size", (double)strlen(json_text(g_tree_node_value(node), "Text")));
+        demo_copy(row, g_tree_node_value(node), "LastModified", "Size");
         json_append(json_ensure(call->reply, "Contents", cJSON_CreateArray), row);
     }
     return true;
