@@ -94,7 +94,8 @@ static bool was_sent(CURL *curl, CURLcode result)
 
 static GError *describe_failure(const Exchange *exchange, CURLcode result)
 {
-    g_autofree char *cause = text_printable(*exchange->detail ? exchange->detail : curl_easy_strerror(result));
+    const char *detail = *exchange->detail ? exchange->detail : curl_easy_strerror(result);
+    g_autofree char *cause = text_printable(result == CURLE_OPERATION_TIMEDOUT ? "it timed out" : detail);
     if (was_sent(exchange->curl, result))
         return aws_error_new(AWS_ERROR_NO_REPLY, NULL, "no whole reply came from %s: %s", exchange->host, cause);
     bool is_trust = result == CURLE_PEER_FAILED_VERIFICATION || result == CURLE_SSL_CACERT_BADFILE;
