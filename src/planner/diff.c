@@ -150,6 +150,10 @@ static bool restore(const Place *place, gpointer data)
     Planning *planning = data;
     if (!g_ptr_array_find_with_equal_func(planning->cleared, place->path, g_str_equal, NULL))
         return true;
+    const Place *part = part_of(place);
+    /* The new group of a swap is filled in afresh. */
+    if (place_cost(place) == COST_SWAP && task_group_is_swapped(planning, &(Part){.path = (char *)part->path}))
+        return false;
     json_set(place->parent->after, place->key, json_copy(place->before));
     planning_warn(planning, "filled-in", place->path, "AWS fills this in, so clearing it changes nothing.");
     return false;

@@ -62,7 +62,7 @@ static void drop_default(const Place *block, const char *key, int by_default)
 static bool imply(const Place *place, gpointer data)
 {
     Planning *planning = data;
-    if (text_equal(place->key, "Value") && json_is(place->after, "", planning->target))
+    if (text_equal(place->field->key, "Value") && json_is(place->after, "", planning->target))
         cJSON_SetValuestring(place->after, OWN_CLUSTER_ID);
     if (!cJSON_IsObject(place->after) || place->field->type == FIELD_MAP)
         return cJSON_IsArray(place->after);

@@ -34,6 +34,7 @@ unit_tests_SOURCES += \
 	tests/unit/planner/groups_test.c \
 	tests/unit/planner/instance_test.c \
 	tests/unit/planner/progress_test.c \
+	tests/unit/planner/report_test.c \
 	tests/unit/planner/scene.c \
 	tests/unit/planner/scene.h \
 	tests/unit/planner/steps_test.c

@@ -83,24 +83,41 @@ static char *describe(const Field *field, const cJSON *value)
     return text_printable(text);
 }
 
+static void append_missing(GString *text, const char *sign, const Field *field, const cJSON *items, const cJSON *others)
+{
+    json_each (item, items)
+        if (!field_set_has(field, others, item->valuestring))
+            g_string_append_printf(text, "%s%s %s", text->len ? ", " : "", sign, item->valuestring);
+}
+
+/* Among ids that look alike, only what comes and goes can be read at a glance. */
+static char *describe_set_change(const Field *field, const cJSON *before, const cJSON *after)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    append_missing(text, "adds", field, after, before);
+    append_missing(text, "removes", field, before, after);
+    return text_printable(text->str);
+}
+
 static void add_value(GPtrArray *lines, const Change *change, const char *label, const Field *field,
                       const cJSON *before, const cJSON *after)
 {
     ReportLine *line = add_line(lines, REPORT_CHANGE, label, change->impact, change->path);
     line->sign = !before ? "+" : !after ? "-" : "~";
-    line->before = before ? describe(field, before) : NULL;
-    line->after = describe(field, after);
+    bool changes_a_set = field && field->type == FIELD_SET && cJSON_IsArray(before) && after;
+    line->before = before && !changes_a_set ? describe(field, before) : NULL;
+    line->after = changes_a_set ? describe_set_change(field, before, after) : describe(field, after);
 }
 
 /* A part that is added, removed or replaced whole is shown field by field. */
 static void add_whole_part(GPtrArray *lines, const Change *change)
 {
-    if (change->field->codec)
+    bool is_step = g_str_equal(change->field->key, "step");
+    if (is_step)
         add_value(lines, change, "command", change->field, change->before, change->after);
     field_each (row, change->field) {
         const cJSON *before = json_member(change->before, row->key), *after = json_member(change->after, row->key);
-        bool is_in_heading =
-            g_str_equal(row->key, "name") && !before && (change->field->codec || change->field->identity);
+        bool is_in_heading = g_str_equal(row->key, "name") && !before && (is_step || change->field->identity);
         if (field_equal(row, before, after) || is_in_heading || g_str_equal(row->key, "hadoop_jar_step"))
             continue;
         g_autofree char *label = field_lower_label(row);

@@ -113,6 +113,17 @@ static char *describe_steps(const cJSON *value)
 
 const FieldCodec step_codec = {.describe = describe_steps};
 
+static char *describe_devices(const cJSON *value)
+{
+    if (cJSON_IsArray(value))
+        return json_join(value, "device_name", ", ");
+    if (!json_int(value, "volume_size"))
+        return g_strdup(json_text(value, "volume_id"));
+    return g_strdup_printf("%d GiB %s", json_int(value, "volume_size"), json_text(value, "volume_type"));
+}
+
+const FieldCodec device_codec = {.describe = describe_devices};
+
 /* A disk's speed counts only where its type can be told one, and gp3's baseline is no choice. */
 static cJSON *plain_disk(const char *type, int size, int iops, int throughput)
 {

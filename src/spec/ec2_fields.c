@@ -122,9 +122,11 @@ static const Field instance_fields[] = {
      .fold = fold_case, .help = "Of the same architecture.", .cost = COST_DEPENDS,
      .note = "A running instance is stopped and started; a stopped one stays stopped.", .read = "InstanceType"},
     {.key = "root_block_device", .label = "Root volume", .type = FIELD_BLOCK, .fields = root_device_fields,
-     .help = "The volume that it boots from.", .note = "An instance keeps the root device that it was launched with."},
+     .codec = &device_codec, .help = "The volume that it boots from.",
+     .note = "An instance keeps the root device that it was launched with."},
     {.key = "ebs_block_device", .label = "Volume", .type = FIELD_LIST, .flags = FIELD_PARTIAL,
-     .fields = data_device_fields, .identity = "device_name", .help = "Its other volumes, by device.",
+     .fields = data_device_fields, .codec = &device_codec,
+     .identity = "device_name", .help = "Its other volumes, by device.",
      .note = "emrald edits the volumes that are attached, by their device. To attach one, or to detach one after "
              "unmounting it, use `aws ec2 attach-volume` or `detach-volume`."},
     TAGS_ROWS,

@@ -63,7 +63,7 @@ static void retire_groups(cJSON *live)
 
 static bool restore_placeholder(const Place *place, gpointer cluster_id)
 {
-    if (text_equal(place->key, "Value") && json_is(place->after, "", cluster_id))
+    if (text_equal(place->field->key, "Value") && json_is(place->after, "", cluster_id))
         cJSON_SetValuestring(place->after, OWN_CLUSTER_ID);
     return true;
 }
@@ -76,6 +76,8 @@ static void keep_own_subnet_key(cJSON *live)
     bool uses_fleets = spec_uses_fleets(live);
     if (uses_fleets && !json_member(network, "subnet_ids") && json_member(network, "subnet_id"))
         json_set(network, "subnet_ids", json_new_array_of(json_copy(json_member(network, "subnet_id"))));
+    if (json_member(network, "subnet_id"))
+        json_set(network, "availability_zones", NULL);
     json_set(network, uses_fleets ? "subnet_id" : "subnet_ids", NULL);
 }
 

@@ -89,15 +89,19 @@ cJSON *field_pair_entry(const Field *field, const cJSON *entries, const cJSON *e
     return field_find_entry(field, entries, json_string(entry, json_string(entry, "id") ? "id" : field->identity));
 }
 
+bool field_set_has(const Field *field, const cJSON *set, const char *item)
+{
+    json_each (member, set)
+        if (text_means_same(field, item, member->valuestring))
+            return true;
+    return false;
+}
+
 static bool set_within(const Field *field, const cJSON *part, const cJSON *whole)
 {
-    json_each (item, part) {
-        const cJSON *match = json_first(whole);
-        while (match && !text_means_same(field, item->valuestring, match->valuestring))
-            match = match->next;
-        if (!match)
+    json_each (item, part)
+        if (!field_set_has(field, whole, item->valuestring))
             return false;
-    }
     return true;
 }
 

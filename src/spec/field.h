@@ -106,6 +106,8 @@ char *field_describe(const Field *field, const cJSON *value);
 /* Whether two values mean the same, whatever their order and spelling. Absent, null and empty are alike. */
 bool field_equal(const Field *field, const cJSON *a, const cJSON *b);
 
+bool field_set_has(const Field *field, const cJSON *set, const char *item);
+
 /* The entry of the list `field` that `selector` names: by id or identity, or by position where it has no identity. */
 cJSON *field_find_entry(const Field *field, const cJSON *entries, const char *selector);
 /* The entry of `entries` that is the same one as `entry`. */

@@ -9,7 +9,7 @@ extern const Field master_fleet_fields[], worker_fleet_fields[];
 extern const Field configuration_fields[], autoscaling_fields[], managed_scaling_fields[], step_fields[];
 extern const Field map_value_fields[], tag_value_fields[];
 
-extern const FieldCodec applications_codec, disks_codec, inverted_codec, monitoring_codec, own_tags_codec,
+extern const FieldCodec applications_codec, device_codec, disks_codec, inverted_codec, monitoring_codec, own_tags_codec,
     security_groups_codec, step_codec, step_properties_codec, tags_codec;
 
 char *fold_case(const char *text);

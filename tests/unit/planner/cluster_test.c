@@ -18,6 +18,7 @@ TEST(what_aws_respells_or_fills_in_is_no_change)
         {GROUPS, "{'ec2_attributes': [{'instance_profile': 'nodes', 'subnet_ids': ['subnet-a'], 'key_name': ''}]}", "none"},
         {GROUPS, "{'ec2_attributes': {'emr_managed_master_security_group': null}}", "none", .says = "filled-in"},
         {GROUPS, "{'ebs_root_volume_size': 15, 'ebs_root_volume_iops': 0, 'tags': {'aws:by': 'x'}}", "none"},
+        {GROUPS, "{'tags': {'Value': 'j-GROUPS'}}", "in-place", "AddTags", "'Value':'j-GROUPS'"},
         {GROUPS, "{'visible_to_all_users': true}", "none", .says = "no-effect"},
         {GROUPS, "{'additional_info': '{}'}", "none", .says = "not-compared"},
         {GROUPS, "{'core_instance_group': {'ebs_config': [{'size': 32, 'type': 'gp2', 'iops': 0}, {'size': '32', 'type': 'GP2'}]}}", "none"},
