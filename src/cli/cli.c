@@ -117,6 +117,7 @@ Session *cli_open_session(Cli *cli, GError **error)
 bool cli_connect(Cli *cli, GError **error)
 {
     cli->session = cli_open_session(cli, error);
+    cli->prices = cli->session ? prices_new(cli->session, NULL, NULL) : NULL;
     return cli->session != NULL;
 }
 
@@ -140,6 +141,7 @@ static bool prepare(Cli *cli, GError **error)
 int cli_run(Cli *cli, GError **error)
 {
     int status = prepare(cli, error) ? cli->command->run(cli, error) : EXIT_FAILURE;
+    g_clear_pointer(&cli->prices, prices_free);
     g_clear_pointer(&cli->session, session_free);
     return status;
 }

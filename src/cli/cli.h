@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
+#include "cost/prices.h"
 #include "state/session.h"
 
 #include <stdlib.h>
@@ -13,6 +14,7 @@ struct Cli {
     cJSON *(*describe_keys)(void); /* the UI's keys, for the man page; main sets it */
     Settings *settings;
     Session *session; /* NULL until it connects */
+    Prices *prices;   /* that session's */
 };
 
 /* Refuses flags and arguments that the command does not take. */

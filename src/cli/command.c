@@ -4,6 +4,8 @@
 const Command *const commands[] = {
     &command_list,
     &command_export,
+    &command_cost,
+    &command_attention,
     &command_plan,
     &command_apply,
     &command_terminate,

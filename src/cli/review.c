@@ -4,23 +4,35 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/print.h"
-#include "planner/report.h"
+#include "cost/quote.h"
 
 #include <string.h>
 
 enum { REPORT_WIDTH = 80, CHANGE_INDENT = 4, LABEL_WIDTH = 18 };
 
+/* Prices are fetched beside the facts that the plan still lacks. Nothing waits for them. */
+static void ask_for_prices(const Cli *cli, const Plan *plan)
+{
+    if (plan && !cli_has(cli, FLAG_JSON))
+        quote_free(quote_new(plan, cli->prices));
+}
+
 static Plan *await_plan(Cli *cli, Proposal *proposal, const cJSON *intent, GError **error)
 {
     session_fact(cli->session, FACT_IDENTITY);
     proposal_set_intent(proposal, intent);
-    while (!proposal_error(proposal) && !(proposal_plan(proposal) && proposal_plan(proposal)->is_final))
+    while (!proposal_error(proposal) && !(proposal_plan(proposal) && proposal_plan(proposal)->is_final)) {
+        ask_for_prices(cli, proposal_plan(proposal));
         g_main_context_iteration(NULL, TRUE);
+    }
     if (proposal_error(proposal)) {
         g_propagate_error(error, g_error_copy(proposal_error(proposal)));
         return NULL;
     }
     g_autoptr(Plan) plan = proposal_take_plan(proposal);
+    /* Takes in the prices that have arrived. */
+    while (prices_are_coming(cli->prices) && g_main_context_iteration(NULL, FALSE))
+        continue;
     g_autoptr(GError) unverified = NULL;
     if (cli_read(cli, FACT_IDENTITY, &unverified))
         return g_steal_pointer(&plan);
@@ -195,10 +207,24 @@ static void print_heading(const Cli *cli, const Plan *plan, FILE *stream)
     print_rest(stream, 0, INK_BOLD, heading->str);
 }
 
+static void print_cost(const Quote *quote, FILE *stream)
+{
+    g_autofree char *summary = quote_summary(quote), *notes = quote_notes(quote);
+    if (!summary)
+        return;
+    print_labelled(stream, INK_BOLD, "Estimated cost: ",
+                   quote_is_waiting(quote)
+                       ? "unknown until `emrald cost`, given the same id and edits, caches its prices"
+                       : summary);
+    if (*notes)
+        print_rest(stream, 0, INK_DIM, notes);
+}
+
 void review_print(const Cli *cli, const Plan *plan, FILE *stream)
 {
     print_heading(cli, plan, stream);
-    g_autoptr(GPtrArray) lines = report_lines(plan);
+    g_autoptr(Quote) quote = quote_new(plan, cli->prices);
+    g_autoptr(GPtrArray) lines = quote_report_lines(quote, plan);
     for (guint i = 0; i < lines->len; i++) {
         const ReportLine *line = lines->pdata[i], *above = i ? lines->pdata[i - 1] : NULL;
         if (!above || (above->kind >= REPORT_WARNING) != (line->kind >= REPORT_WARNING))
@@ -208,6 +234,8 @@ void review_print(const Cli *cli, const Plan *plan, FILE *stream)
     g_autofree char *summary = report_summary(plan);
     fputc('\n', stream);
     print_rest(stream, 0, INK_BOLD, plan->impact == IMPACT_REFUSED ? "The plan is refused." : summary);
+    if (plan->impact != IMPACT_REFUSED)
+        print_cost(quote, stream);
 }
 
 int review_report(const Cli *cli, const Plan *plan)

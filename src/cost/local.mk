@@ -1,4 +1,8 @@
 libemrald_a_SOURCES += \
+	src/cli/attention.c \
+	src/cli/cost.c
+
+libemrald_a_SOURCES += \
 	src/cost/attention.c src/cost/attention.h \
 	src/cost/bill.c src/cost/bill.h \
 	src/cost/estimate.c src/cost/estimate.h \
