@@ -1,6 +1,7 @@
 #include "apply/proposal.h"
 
 #include "base/text.h"
+#include "spec/facts.h"
 #include "state/journal.h"
 
 struct Proposal {
@@ -28,14 +29,24 @@ static const Fact *find_fact(Proposal *proposal, const char *key)
     return fact->value || (fact->error && !fact->loading) ? fact : NULL;
 }
 
+/* Whether a failed read must stop an apply, where a plan makes do with a warning. */
+static bool must_not_lapse(const char *key, const Fact *fact)
+{
+    /* The review passed this check, so nobody has read that warning. */
+    if (fact->value)
+        return true;
+    /* These keep a step or a copy from happening twice, and a later try can read them. */
+    bool guards_against_repeats = g_str_has_prefix(key, FACT_STEPS "/") || g_str_has_prefix(key, FACT_NAMESAKES "/");
+    return guards_against_repeats && !g_error_matches(fact->error, AWS_ERROR, AWS_ERROR_DENIED);
+}
+
 static const cJSON *look_up(const char *key, gpointer data)
 {
     Proposal *proposal = data;
     const Fact *fact = find_fact(proposal, key);
     if (!fact)
         return NULL;
-    /* A check that the review passed must not lapse into a warning that nobody reads. */
-    if (proposal->reread && fact->error && fact->value && !proposal->error)
+    if (proposal->reread && fact->error && must_not_lapse(key, fact) && !proposal->error)
         proposal->error = g_error_copy(fact->error);
     return fact->value ? fact->value : proposal->unknown;
 }
@@ -75,7 +86,7 @@ static void consult_journal(Proposal *proposal)
     const char *target = json_string(proposal->intent, "target");
     SpecKind kind;
     proposal->left_stopped =
-        target && spec_kind_of(target, &kind, NULL) && kind == SPEC_INSTANCE && journal_left_stopped(target);
+        target && spec_kind_of(target, &kind, NULL) && kind != SPEC_CLUSTER && journal_left_stopped(target);
 }
 
 static void on_fact(const char *key, gpointer data)

@@ -26,5 +26,5 @@ const Plan *proposal_plan(const Proposal *proposal);
 /* Takes the plan away, for the caller to free. */
 Plan *proposal_take_plan(Proposal *proposal);
 
-/* Why the target cannot be read, or NULL. Afresh, also why a fact that was known can no longer be read. */
+/* Why the target cannot be read, or NULL. Afresh, also why a fact that an apply cannot do without could not be. */
 const GError *proposal_error(const Proposal *proposal);

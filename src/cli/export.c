@@ -3,6 +3,7 @@
 #include "cli/print.h"
 #include "spec/facts.h"
 #include "spec/spec.h"
+#include "spec/walk.h"
 
 static int run(Cli *cli, GError **error);
 
@@ -43,14 +44,13 @@ static const Format *find_format(const char *name, GError **error)
     return NULL;
 }
 
-static void warn_of_unknown(const Field *root, const cJSON *live)
+static bool warn_if_unknown(const Place *place, G_GNUC_UNUSED gpointer data)
 {
-    field_each (field, root) {
-        if (!(field->flags & FIELD_STATUS) && value_is_unknown(json_member(live, field->key))) {
-            g_autofree char *text = g_strdup_printf("%s could not be read, and is left out.", field->key);
-            print_labelled(stderr, INK_YELLOW, "Warning: ", text);
-        }
-    }
+    if (!value_is_unknown(place->before))
+        return true;
+    g_autofree char *text = g_strdup_printf("%s could not be read, and is left out.", place->path);
+    print_labelled(stderr, INK_YELLOW, "Warning: ", text);
+    return false;
 }
 
 static int run(Cli *cli, GError **error)
@@ -69,7 +69,7 @@ static int run(Cli *cli, GError **error)
     const cJSON *live = cli_read(cli, id, error);
     if (!live || (steps && !cli_read(cli, steps_key, error)))
         return EXIT_FAILURE;
-    warn_of_unknown(spec_root(kind), live);
+    spec_walk(spec_root(kind), live, NULL, warn_if_unknown, NULL);
     if (steps && cJSON_GetArraySize(steps->value) >= FACT_STEPS_LIMIT)
         print_labelled(stderr, INK_YELLOW, "Warning: ", "The cluster may have older steps than those exported.");
     return format->print(cli, live, steps ? steps->value : NULL, error);

@@ -220,11 +220,11 @@ static bool owes_a_start(const cJSON *record)
     return false;
 }
 
-bool journal_left_stopped(const char *instance)
+bool journal_left_stopped(const char *target)
 {
     g_autoptr(cJSON) records = journal_unfinished(NULL, NULL, NULL);
     json_each (record, records)
-        if (json_is(record, "plan.target", instance) && owes_a_start(record))
+        if (json_is(record, "plan.target", target) && owes_a_start(record))
             return true;
     return false;
 }

@@ -20,8 +20,8 @@ bool journal_dismiss(const char *id, GError **error);
  * just its "outcome" and "plan". */
 void journal_settle(const cJSON *later);
 
-/* Whether an apply stopped this instance and never started it again. */
-bool journal_left_stopped(const char *instance);
+/* Whether an apply to `target` stopped an instance and never started it again. */
+bool journal_left_stopped(const char *target);
 
 /* The applies to `target` (NULL for launches) that were active in the last `seconds`. The caller frees it. */
 cJSON *journal_recent(const char *target, int seconds, GError **error);

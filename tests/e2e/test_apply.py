@@ -71,8 +71,9 @@ def test_a_change_made_during_the_prompt_sends_nothing(terminal, server):
     assert not server.writes
 
 
-def test_a_check_that_can_no_longer_be_made_sends_nothing(emrald, server):
-    server.faults["ListSteps"] = [None, "deny"]
+@pytest.mark.parametrize("faults", [[None, "deny"], ["500"] * 40], ids=["since-the-review", "for-now"])
+def test_a_step_is_not_added_while_earlier_ones_cannot_be_read(emrald, server, faults):
+    server.faults["ListSteps"] = list(faults)
     step = {"step": [{"name": "Load", "hadoop_jar_step": {"jar": "load.jar"}}]}
     said = emrald.run("apply", GROUPS, "-f", "-", "--yes", input=json.dumps(step), status=1).stderr
     assert "ListSteps" in said

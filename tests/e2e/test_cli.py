@@ -150,6 +150,12 @@ def test_export_has_steps_only_when_asked(emrald):
     assert emrald.json("--demo", "export", GROUPS, "--steps")["step"]
 
 
+def test_export_names_what_it_could_not_read(emrald, server):
+    assert emrald.run("export", GROUPS).stderr == ""
+    server.faults["GetAutoTerminationPolicy"] = ["deny"]
+    assert "auto_termination_policy could not be read" in emrald.run("export", GROUPS).stderr
+
+
 def test_migrate_prints_the_new_keys(emrald):
     done = emrald.run("migrate", "-", input='{"core_instance_count": 4}')
     assert re.sub(r"\s", "", done.stdout) == '{"core_instance_group":{"instance_count":3}}'

@@ -45,7 +45,10 @@ JOBS = {
     "old-root-volume": Job(
         demo.LEGACY, {"root_block_device": {"volume_size": 100}}, ["StopInstances", "ModifyVolume", "StartInstances"]
     ),
-    "pending-step": Job(demo.BUSY, {"step": [step("Mended", id=demo.PENDING_STEP)]}, ["CancelSteps", "AddJobFlowSteps"]),
+    "old-root-volume-by-id": Job(demo.LEGACY_ROOT, {"size": 100}, ["StopInstances", "ModifyVolume", "StartInstances"]),
+    "pending-step": Job(
+        demo.BUSY, {"step": [step("Mended", id=demo.PENDING_STEP)]}, ["CancelSteps", "AddJobFlowSteps"]
+    ),
     "several-edits": Job(
         GROUPS,
         {"tags": {"owner": "ops"}, "core_instance_group": {"instance_count": 4}, "step": [step("Load")]},
@@ -111,7 +114,7 @@ class Trial:
         assert all(arrived[call] == 1 for call in ONCE if call in arrived), arrived
         if "StartInstances" in arrived:
             states = {row["id"]: row["state"] for row in self.emrald.json("list", "instances", "--json")}
-            assert states[self.job.target] == "running"
+            assert states[self.server.called("StartInstances")[0].params["InstanceIds"][0]] == "running"
         assert self.emrald.run("list", "subnets").stderr == ""
         self.server.verify()
 
