@@ -19,7 +19,8 @@ STORIES = {
         f.GROUPS,
         (['tags={"team": null, "a": "b"}', "termination_protection=yes", "unhealthy_node_replacement=no",
           "step_concurrency_level=2", "auto_termination_policy.idle_timeout=7d"],
-         "RemoveTags AddTags SetTerminationProtection SetUnhealthyNodeReplacement ModifyCluster PutAutoTerminationPolicy"),
+         "RemoveTags AddTags SetTerminationProtection SetUnhealthyNodeReplacement ModifyCluster "
+         "PutAutoTerminationPolicy"),
         (["auto_termination_policy=null"], "RemoveAutoTerminationPolicy"),
     ),
     "keep-alive": (BUSY, (["keep_job_flow_alive_when_no_steps=no"], "SetKeepJobFlowAliveWhenNoSteps")),
@@ -39,8 +40,10 @@ STORIES = {
     "steps": (BUSY, ([f'step=[{{"id": "{PENDING_STEP}", "name": "edited"}}]'], "CancelSteps AddJobFlowSteps")),
     "instance": (
         f.INSTANCE,
-        (['tags={"Name": null, "a": "b"}', "metadata_options.http_put_response_hop_limit=3", "monitoring=on", "instance_type=m5.xlarge"],
-         "DeleteTags CreateTags ModifyInstanceMetadataOptions MonitorInstances StopInstances ModifyInstanceAttribute StartInstances"),
+        (['tags={"Name": null, "a": "b"}', "metadata_options.http_put_response_hop_limit=3", "monitoring=on",
+          "instance_type=m5.xlarge"],
+         "DeleteTags CreateTags ModifyInstanceMetadataOptions MonitorInstances StopInstances "
+         "ModifyInstanceAttribute StartInstances"),
         (["monitoring=off", "source_dest_check=no"], "ModifyInstanceAttribute UnmonitorInstances"),
     ),
     "volume": (UNATTACHED, (["type=io2", "iops=500"], "ModifyVolume")),
