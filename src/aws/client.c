@@ -57,6 +57,11 @@ void aws_client_make_read_only(AwsClient *client)
     client->read_only = true;
 }
 
+void aws_client_keep_to_account(AwsClient *client, const char *account)
+{
+    sign_in_keep_to_account(client->sign_in, account);
+}
+
 GStrv aws_profile_names(GError **error)
 {
     g_autoptr(Profiles) profiles = profiles_read(error);

@@ -34,6 +34,8 @@ const char *aws_client_credential_source(const AwsClient *client);
 gint64 aws_client_clock_skew(const AwsClient *client);
 /* There is no way back. */
 void aws_client_make_read_only(AwsClient *client);
+/* From now on, renewed credentials are used only once STS says that they are for `account`. The first one stands. */
+void aws_client_keep_to_account(AwsClient *client, const char *account);
 
 /* The profiles of both shared files, sorted; the caller frees them. */
 GStrv aws_profile_names(GError **error);

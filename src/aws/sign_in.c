@@ -1,7 +1,9 @@
 #include "aws/sign_in.h"
 
+#include "aws/call.h"
 #include "aws/client_private.h"
 #include "aws/lookup.h"
+#include "base/text.h"
 
 enum { RENEW_AHEAD_SECONDS = 15 * 60, STALE_AHEAD_SECONDS = 60, RENEW_RETRY_SECONDS = 30 };
 
@@ -16,6 +18,8 @@ struct SignIn {
     gint64 renew_at, stale_at;
     bool needed_mfa;
     char *origin, *remedy;
+    char *account; /* the one that renewed credentials must belong to, or NULL */
+    char *key_id;  /* of the last that were kept */
 };
 
 SignIn *sign_in_new(AwsClient *client, void (*ended)(AwsClient *client, const GError *error))
@@ -31,6 +35,8 @@ void sign_in_free(SignIn *sign_in)
     credentials_unref(sign_in->credentials);
     g_free(sign_in->origin);
     g_free(sign_in->remedy);
+    g_free(sign_in->account);
+    g_free(sign_in->key_id);
     g_free(sign_in);
 }
 
@@ -42,6 +48,8 @@ static void keep(SignIn *sign_in, Lookup *lookup)
     credentials_unref(sign_in->credentials);
     g_free(sign_in->origin);
     g_free(sign_in->remedy);
+    g_free(sign_in->key_id);
+    sign_in->key_id = g_strdup(lookup->credentials->key_id);
     sign_in->credentials = g_steal_pointer(&lookup->credentials);
     sign_in->origin = g_steal_pointer(&lookup->origin);
     sign_in->remedy = g_steal_pointer(&lookup->remedy);
@@ -52,9 +60,8 @@ static void keep(SignIn *sign_in, Lookup *lookup)
     sign_in->renew_at = expires && !lookup->needed_mfa ? expires - MIN(RENEW_AHEAD_SECONDS, life / 2) : G_MAXINT64;
 }
 
-static void on_lookup_ended(const GError *error, gpointer data)
+static void end_lookup(SignIn *sign_in, const GError *error)
 {
-    SignIn *sign_in = data;
     Lookup *lookup = g_steal_pointer(&sign_in->lookup);
     if (error)
         sign_in->renew_at = sign_in->needed_mfa ? G_MAXINT64 : client_now(sign_in->client) + RENEW_RETRY_SECONDS;
@@ -62,6 +69,41 @@ static void on_lookup_ended(const GError *error, gpointer data)
         keep(sign_in, lookup);
     lookup_free(lookup);
     sign_in->ended(sign_in->client, error);
+}
+
+static void on_identity(cJSON *reply, const GError *error, gpointer data)
+{
+    SignIn *sign_in = data;
+    g_autoptr(GError) refusal = NULL;
+    /* Whatever STS met, the calls that wait were not sent. */
+    if (error)
+        refusal =
+            aws_error_new(AWS_ERROR_CREDENTIALS, NULL, "cannot verify the renewed credentials: %s", error->message);
+    else if (!json_is(reply, "Account", sign_in->account))
+        refusal = aws_error_new(
+            AWS_ERROR_CREDENTIALS, NULL,
+            "the credentials from %s are now for account %s, not %s; choose the profile again, or restart",
+            sign_in->lookup->origin, json_text(reply, "Account"), sign_in->account);
+    end_lookup(sign_in, refusal);
+}
+
+/* Tools that log in rewrite a profile's keys, and may point it at another account while we run. */
+static void on_lookup_ended(const GError *error, gpointer data)
+{
+    SignIn *sign_in = data;
+    Lookup *lookup = sign_in->lookup;
+    if (error || !sign_in->account || text_equal(lookup->credentials->key_id, sign_in->key_id))
+        end_lookup(sign_in, error);
+    else
+        call_send_as(sign_in->client,
+                     &(AwsRequest){"GetCallerIdentity", .done = on_identity, .data = sign_in, .owner = lookup},
+                     lookup->credentials);
+}
+
+void sign_in_keep_to_account(SignIn *sign_in, const char *account)
+{
+    if (!sign_in->account)
+        sign_in->account = g_strdup(account);
 }
 
 static void look_up(SignIn *sign_in)

@@ -17,6 +17,8 @@ Credentials *sign_in_credentials(SignIn *sign_in);
  * `background` call fails in place of asking again. */
 void sign_in_start(SignIn *sign_in, bool background);
 
+void sign_in_keep_to_account(SignIn *sign_in, const char *account);
+
 void sign_in_answer_mfa(SignIn *sign_in, const char *code);
 void sign_in_cancel(SignIn *sign_in);
 

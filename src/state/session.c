@@ -190,6 +190,7 @@ static void on_read(cJSON *value, const GError *error, gpointer data)
         entry->fact.value = value;
         entry->fact.read_at = entry->tried_at;
     }
+    aws_client_keep_to_account(entry->session->client, session_account(entry->session));
     notify(entry->session, entry->key);
 }
 

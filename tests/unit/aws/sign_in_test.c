@@ -110,6 +110,31 @@ TEST(aws_sign_in_picks_up_keys_that_another_program_renewed_but_no_other_source)
     assert_fails(fake, AWS_ERROR_CREDENTIALS, "no longer signs in");
 }
 
+#define IDENTITY(account)                                                                                              \
+    200, "<GetCallerIdentityResponse><GetCallerIdentityResult><Account>" account                                       \
+         "</Account></GetCallerIdentityResult></GetCallerIdentityResponse>"
+
+TEST(aws_sign_in_refuses_renewed_keys_of_another_account)
+{
+    g_autoptr(FakeAws) fake = fake_aws_new(in_region, "[default]\n" KEYS("OLD"), NULL);
+    fake_aws_answer(fake, CLUSTERS);
+    fake_aws_call(fake, "ListClusters", "{}");
+    aws_client_keep_to_account(fake->client, "1");
+
+    g_free(unit_file("fake-aws-config", "[default]\n" KEYS("FOREIGN")));
+    fake_aws_answer(fake, 400, "{'__type': 'ExpiredTokenException'}");
+    fake_aws_answer(fake, IDENTITY("2"));
+    fake_aws_call(fake, "ListClusters", "{}");
+    assert_fails(fake, AWS_ERROR_CREDENTIALS, "now for account 2, not 1");
+    assert_int_equal(fake_aws_count(fake), 3);
+
+    g_free(unit_file("fake-aws-config", "[default]\n" KEYS("NEW")));
+    fake_aws_answer(fake, IDENTITY("1"));
+    fake_aws_answer(fake, CLUSTERS);
+    fake_aws_call(fake, "ListClusters", "{}");
+    assert_contains(signer_of(fake, 4), "=NEW/");
+}
+
 TEST(aws_sign_in_can_be_cancelled_while_a_helper_runs)
 {
     g_autoptr(FakeAws) fake = fake_aws_new(in_region, "[default]\ncredential_process = sleep 600\n", NULL);
