@@ -2,6 +2,7 @@
 
 #include "apply/run.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "cli/consent.h"
 #include "cli/print.h"
 #include "cli/progress.h"
@@ -53,14 +54,20 @@ static void print_success(const Run *run)
         print_labelled(stdout, INK_BOLD, "Next: ", json_text(advice, ""));
 }
 
-static void print_way_back(const Run *run)
+static void print_way_back(const Cli *cli, const Run *run)
 {
     g_autofree char *edits = json_print_compact(run_way_back(run));
     g_autofree char *quoted = g_shell_quote(edits);
-    g_autofree char *command =
-        g_strdup_printf("echo %s | emrald apply %s -f -", quoted, json_text(run_plan(run)->intent, "target"));
+    g_autoptr(GString) command = g_string_new(NULL);
+    g_string_printf(command, "echo %s | emrald apply %s -f -", quoted, json_text(run_plan(run)->intent, "target"));
+    for (FlagId id = 0; id < FLAG_COUNT; id++) {
+        if (!cli_has(cli, id) || !flag_set_has(FLAGS_GLOBAL, id))
+            continue;
+        g_autofree char *value = cli_value(cli, id) ? text_shell_word(cli_value(cli, id)) : NULL;
+        g_string_append_printf(command, " --%s%s%s", flag_table[id].name, value ? " " : "", value ? value : "");
+    }
     print_span(stderr, INK_BOLD, "To go back: ");
-    print_span(stderr, INK_PLAIN, command);
+    print_span(stderr, INK_PLAIN, command->str);
     fputc('\n', stderr);
 }
 
@@ -81,7 +88,7 @@ static void explain_failure(const Cli *cli, const Run *run, GError **error)
     progress_print_outcomes(run);
     fputc('\n', stderr);
     if (run_way_back(run))
-        print_way_back(run);
+        print_way_back(cli, run);
     if (run_state(run) == RUN_UNKNOWN)
         error_set(error, "the outcome is unknown. %s", cause);
     else
@@ -115,7 +122,10 @@ static int run_plan_to_end(Cli *cli, const Plan *plan, GError **error)
     g_autoptr(cJSON) result = run_to_json(run);
     int status = report_run(cli, run, result, error);
     run_free(run);
-    if (status != EXIT_SUCCESS && json_string(result, "id"))
+    /* The demo account ends with this command, so there is nothing to resume. */
+    if (session_is_demo(cli->session) && json_string(result, "leaves"))
+        print_labelled(stderr, INK_YELLOW, "Unfinished: ", json_string(result, "leaves"));
+    else if (!session_is_demo(cli->session) && status != EXIT_SUCCESS && json_string(result, "id"))
         unfinished_announce(json_string(result, "id"));
     return status;
 }

@@ -18,9 +18,8 @@ static char *resume_command(const cJSON *record)
 
 static void announce(const cJSON *record)
 {
-    const char *target = json_string(record, "plan.target");
-    g_autofree char *what = g_strdup_printf("%s (%s). %s", json_text(record, "name"), target ? target : "a launch",
-                                            json_text(record, "leaves"));
+    g_autofree char *what =
+        g_strdup_printf("An apply to %s stopped part way. %s", json_text(record, "name"), json_text(record, "leaves"));
     print_labelled(stderr, INK_YELLOW, "Unfinished: ", what);
     if (json_true(record, "can_resume")) {
         g_autofree char *command = resume_command(record);

@@ -4,6 +4,7 @@ import signal
 
 import pytest
 
+from support.demo import SOLD_OUT_TYPE
 from support.fixtures import GROUPS, INSTANCE
 from support.matching import matches
 
@@ -32,6 +33,13 @@ def test_the_demo_has_a_journal_of_its_own(emrald):
     emrald.run("--demo", *RETAG)
     assert emrald.json("history", "--json") == []
     assert len(emrald.json("--demo", "history", "--json")) == 1
+
+
+def test_the_demo_offers_no_command_for_a_real_account(emrald):
+    edits = ("--set", f"instance_type={SOLD_OUT_TYPE}")
+    said = emrald.run("--demo", "apply", INSTANCE, *edits, "--yes", "--allow", "disruptive", status=1).stderr
+    assert "left stopped" in said
+    assert all("--demo" in line for line in said.splitlines() if "emrald " in line and "emrald cost" not in line)
 
 
 def test_a_damaged_record_loses_no_other(emrald, server):
@@ -83,7 +91,7 @@ def test_ctrl_c_says_what_is_left_and_resume_finishes_it(emrald, demo_server):
     assert said.count("not sent") == 2
     assert "emrald resume" in said
     notice = emrald.run("list", "subnets").stderr
-    assert "stopped" in notice
+    assert "left stopped" in notice
     command = notice.partition("To finish it: emrald ")[2].splitlines()[0].split()
     emrald.run(*command, "--yes", "--allow", "disruptive")
     assert operations(demo_server) == ["StopInstances", "ModifyInstanceAttribute", "StartInstances"]
