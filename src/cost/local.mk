@@ -11,3 +11,7 @@ libemrald_a_SOURCES += \
 	src/cost/prices.c src/cost/prices.h \
 	src/cost/quote.c src/cost/quote.h \
 	src/cost/scan.c src/cost/scan.h
+
+libemrald_a_SOURCES += \
+	src/ui/views/attention.c \
+	src/ui/views/costs.c src/ui/views/costs.h

@@ -95,6 +95,7 @@ static void on_fact(G_GNUC_UNUSED const char *key, gpointer data)
 static void enter_session(App *app, Session *session)
 {
     app->session = session;
+    app->prices = prices_new(session, app_redraw, app);
     app->stage = stage_new(app);
     app->has_offered = false;
     session_watch(session, on_fact, app);
@@ -109,6 +110,7 @@ static void leave_session(App *app)
     g_ptr_array_set_size(app->closed_views, 0);
     g_ptr_array_set_size(app->jobs, 0);
     g_clear_pointer(&app->stage, stage_free);
+    g_clear_pointer(&app->prices, prices_free);
     g_clear_pointer(&app->session, session_free);
 }
 

@@ -1,11 +1,13 @@
 /* The running UI: its session, its stack of views, and what outlives any one view. */
 #pragma once
 
+#include "cost/prices.h"
 #include "ui/stage.h"
 #include "ui/view.h"
 
 struct App {
     Session *session;
+    Prices *prices;
     Stage *stage;
     GPtrArray *views; /* the lists first, and the one that takes the keys last */
     GPtrArray *jobs;  /* of Job: this session's applies */

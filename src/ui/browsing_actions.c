@@ -1,6 +1,7 @@
 /* The actions that go elsewhere: to a list, another screen, another profile or another region. */
 #include "ui/app.h"
 #include "ui/job.h"
+#include "ui/views/costs.h"
 #include "ui/views/views.h"
 #include "ui/widgets/picker.h"
 
@@ -97,6 +98,7 @@ ACTION_TABLE(browsing_actions) = {
     {"instances", "2", NULL, "List the instances", show_instances},
     {"volumes", "3", NULL, "List the volumes", show_volumes},
     {"subnets", "4", NULL, "List the subnets", show_subnets},
+    {"attention", "!", "attention", "Scan for what is failing, stuck or wasting money", attention_open},
     {"history", "H", "history", "Show what has been applied in this account", history_open},
     {"staged", NULL, NULL, "List all staged edits and unfinished work", show_pending},
     {"progress", "w", NULL, "Watch the latest apply", show_progress, has_jobs},

@@ -2,6 +2,7 @@
 
 #include "spec/facts.h"
 #include "ui/app.h"
+#include "ui/views/costs.h"
 #include "ui/views/format.h"
 #include "ui/views/sheet.h"
 #include "ui/views/views.h"
@@ -64,6 +65,7 @@ static void title(View *view, Line *line, G_GNUC_UNUSED Line *aside)
     const char *id = ((Cluster *)view)->id;
     const cJSON *live = view_fact(view, id)->value;
     sheet_title(line, "Clusters", id, live);
+    costs_add_to_title(line, view, id, live);
     line_addf(line, STYLE_DIM, "  %s", json_text(live, "release_label"));
 }
 

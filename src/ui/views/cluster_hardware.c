@@ -2,6 +2,7 @@
 #include "spec/facts.h"
 #include "ui/app.h"
 #include "ui/views/cluster.h"
+#include "ui/views/costs.h"
 #include "ui/views/format.h"
 #include "ui/views/sheet.h"
 #include "ui/views/views.h"
@@ -86,6 +87,11 @@ static void types_cell(Line *cell, View *view, const cJSON *part)
     line_take(cell, is_live ? STYLE_TEXT : STYLE_CHANGED, json_join(types, "instance_type", ", "));
 }
 
+static void cost_cell(Line *cell, View *view, const cJSON *part)
+{
+    costs_add_amount(cell, view, plan_of(view), json_text(part, "id"));
+}
+
 static void state_cell(Line *cell, View *view, const cJSON *part)
 {
     if (live_part(view, part))
@@ -106,6 +112,7 @@ static void describe(Page *page, View *view, const cJSON *part)
                   json_int(live, "provisioned_on_demand_capacity") + json_int(live, "provisioned_spot_capacity"),
                   json_int(live, "target_on_demand_capacity") + json_int(live, "target_spot_capacity"));
     page_pair(page, json_text(live, "id"), capacity, NULL);
+    costs_add_part_to_page(page, view, plan_of(view), json_text(part, "id"));
     sheet_add_text(page, "Last change", live, "reason");
     sheet_add_fields(page, plan_of(view), json_text(part, "id"),
                      (const char *const[]){"name", "instance_count", "market", "target_on_demand_capacity",
@@ -122,6 +129,7 @@ static const RecordsType groups_type = {
         {"market", .cell = market_cell, .priority = 1},
         {"nodes", .cell = nodes_cell},
         {"disks", .cell = disks_cell, .priority = 2},
+        {"cost", .cell = cost_cell, .priority = 3},
         {"state", .cell = state_cell},
         {0},
     },
@@ -136,6 +144,7 @@ static const RecordsType fleets_type = {
         {"types", .cell = types_cell},
         {"on-demand", .cell = on_demand_cell},
         {"spot", .cell = spot_cell},
+        {"cost", .cell = cost_cell},
         {"state", .cell = state_cell},
         {0},
     },

@@ -3,6 +3,7 @@
 #include "spec/facts.h"
 #include "ui/app.h"
 #include "ui/views/cluster.h"
+#include "ui/views/costs.h"
 #include "ui/views/format.h"
 #include "ui/views/sheet.h"
 
@@ -21,7 +22,7 @@ static void add_size(Page *page, const cJSON *part)
     sheet_add(page, name, line, json_text(part, "id"), NULL);
 }
 
-static void fill_overview(Page *page, G_GNUC_UNUSED View *view, const Plan *plan)
+static void fill_overview(Page *page, View *view, const Plan *plan)
 {
     const cJSON *live = plan->live;
     sheet_add_field(page, plan, "name");
@@ -31,6 +32,7 @@ static void fill_overview(Page *page, G_GNUC_UNUSED View *view, const Plan *plan
     sheet_add_time(page, "Created", live, "created");
     sheet_add_time(page, "Ended", live, "ended");
     sheet_add_text(page, "Master's address", live, "master_dns");
+    costs_add_to_page(page, view, plan);
     page_heading(page, "Nodes");
     g_autoptr(cJSON) parts = cluster_parts(live);
     json_each (part, parts)

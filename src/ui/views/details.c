@@ -1,5 +1,6 @@
 /* The details of an instance or a volume. */
 #include "ui/app.h"
+#include "ui/views/costs.h"
 #include "ui/views/format.h"
 #include "ui/views/sheet.h"
 #include "ui/views/views.h"
@@ -34,13 +35,14 @@ static void add_member_change(Line *line, const Plan *plan, const char *path, co
     line_add(line, STYLE_TEXT, "  ");
 }
 
-static void add_device(Page *page, const Plan *plan, const char *path, const cJSON *device, bool is_root)
+static void add_device(Page *page, View *view, const Plan *plan, const char *path, const cJSON *device, bool is_root)
 {
     g_autofree char *label = g_strconcat(json_text(device, "device_name"), is_root ? " (root)" : "", NULL);
     Line *line = line_new();
     add_member_change(line, plan, path, "volume_size");
     add_member_change(line, plan, path, "volume_type");
-    line_add(line, STYLE_DIM, json_string(device, "volume_id"));
+    line_addf(line, STYLE_DIM, "%s  ", json_text(device, "volume_id"));
+    costs_add_amount(line, view, plan, path);
     sheet_add(page, label, line, path, json_string(device, "volume_id"));
     add_modification(page, "  being modified", device);
 }
@@ -50,10 +52,11 @@ static void add_link(Page *page, const char *label, const char *id)
     sheet_add(page, label, line_of(STYLE_TEXT, id), NULL, id);
 }
 
-static void fill_instance(Page *page, const Plan *plan)
+static void fill_instance(Page *page, View *view, const Plan *plan)
 {
     const cJSON *live = plan->live, *devices = json_get(live, "ebs_block_device");
     sheet_add_field(page, plan, "instance_type");
+    costs_add_to_page(page, view, plan);
     add_link(page, "Node of the cluster", json_string(live, "cluster_id"));
     sheet_add_text(page, "Last change", live, "reason");
     sheet_add_time(page, "Launched", live, "created");
@@ -61,11 +64,11 @@ static void fill_instance(Page *page, const Plan *plan)
     sheet_add_text(page, "Public address", live, "public_ip");
     page_heading(page, "Volumes");
     if (json_get(live, "root_block_device"))
-        add_device(page, plan, "root_block_device", json_get(live, "root_block_device"), true);
+        add_device(page, view, plan, "root_block_device", json_get(live, "root_block_device"), true);
     json_each (device, cJSON_IsArray(devices) ? devices : NULL) {
         const Field *list = field_child(spec_root(SPEC_INSTANCE), "ebs_block_device");
         g_autofree char *path = spec_path_to_entry(list->key, list, devices, device);
-        add_device(page, plan, path, device, false);
+        add_device(page, view, plan, path, device, false);
     }
     page_heading(page, "Settings");
     sheet_add_fields(page, plan, "",
@@ -75,10 +78,11 @@ static void fill_instance(Page *page, const Plan *plan)
     sheet_add_text(page, "Platform", live, "platform");
 }
 
-static void fill_volume(Page *page, const Plan *plan)
+static void fill_volume(Page *page, View *view, const Plan *plan)
 {
     add_modification(page, "Being modified", plan->live);
     sheet_add_fields(page, plan, "", (const char *const[]){"tags", NULL});
+    costs_add_to_page(page, view, plan);
     sheet_add_time(page, "Created", plan->live, "created");
     page_heading(page, "Attached to");
     json_each (attachment, json_get(plan->live, "attachments"))
@@ -94,7 +98,7 @@ static void draw(View *view, Rect rect)
     if (!plan)
         return;
     page_begin(&view->page, rect.width);
-    (plan->kind == SPEC_INSTANCE ? fill_instance : fill_volume)(&view->page, plan);
+    (plan->kind == SPEC_INSTANCE ? fill_instance : fill_volume)(&view->page, view, plan);
     sheet_add_tags(&view->page, plan);
     page_draw(&view->page, rect);
 }
@@ -104,6 +108,7 @@ static void title(View *view, Line *line, G_GNUC_UNUSED Line *aside)
     const char *id = ((Details *)view)->id;
     sheet_title(line, spec_root_of(id) == spec_root(SPEC_INSTANCE) ? "Instances" : "Volumes", id,
                 view_fact(view, id)->value);
+    costs_add_to_title(line, view, id, view_fact(view, id)->value);
 }
 
 static const char *target(View *view)

@@ -1,6 +1,7 @@
 /* The picker for a field: its choices, or the items of a fact with the columns that help to choose. */
 #include "base/text.h"
 #include "spec/facts.h"
+#include "ui/views/costs.h"
 #include "ui/views/form.h"
 
 enum { MIB_PER_GIB = 1024 };
@@ -40,6 +41,7 @@ static const struct {
                                                  {"vcpus", "vcpus", .is_number = true},
                                                  {"memory", "memory_mib", memory_cell, true},
                                                  {"architecture", "architectures"},
+                                                 {"linux $/h", "price", costs_type_cell, true},
                                                  {"generation", "current_generation", generation_cell, .priority = 1},
                                                  {0}}},
     {FACT_SECURITY_GROUPS, (const PickerColumn[]){{"name", "name"}, {"id", "id"}, {"vpc", "vpc_id"}, {0}}},

@@ -2,12 +2,20 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "planner/report.h"
+#include "cost/quote.h"
 #include "ui/app.h"
+#include "ui/views/costs.h"
 #include "ui/views/form.h"
 #include "ui/views/format.h"
 
-enum { LEAST_LABEL_WIDTH = 14, VERDICT_WIDTH = 14, PANE_HEIGHT = 4, MOST_EDITOR_LINES = 6, INDENT = 2 };
+enum {
+    LEAST_LABEL_WIDTH = 14,
+    VERDICT_WIDTH = 14,
+    PRICE_WIDTH = 13,
+    PANE_HEIGHT = 4,
+    MOST_EDITOR_LINES = 6,
+    INDENT = 2
+};
 
 #define MISSING "missing-key"
 
@@ -18,6 +26,7 @@ typedef struct {
     const Field *root;
     int label_width, value_width;
     bool shows_live; /* what the form edits exists, so there are live values and costs to show */
+    const Quote *quote;
 } Layout;
 
 static void add_verdict(const Layout *layout, Line *line, const Slot *slot, bool is_typing)
@@ -46,6 +55,16 @@ static void add_entry(Line *line, Style style, const Field *list, const cJSON *e
     json_set(rest, list->identity, NULL);
     if (json_first(rest))
         format_value(line, style, list, rest);
+}
+
+/* Before the verdict, in the room that measure leaves for it. */
+static void add_price(const Layout *layout, Line *verdict, const Slot *slot)
+{
+    bool has_value = slot->kind == SLOT_VALUE || slot->kind == SLOT_INNER;
+    g_autofree char *share = has_value ? quote_share(layout->quote, slot->path) : NULL;
+    g_autoptr(Line) price = line_of(STYLE_TEXT, share);
+    line_add(price, STYLE_TEXT, share && verdict->len ? "  " : NULL);
+    g_array_prepend_vals(verdict, price->data, price->len);
 }
 
 static void add_value(const Layout *layout, Line *line, const Slot *slot)
@@ -106,6 +125,7 @@ static void add_slot(const Layout *layout, const Slot *slot, bool is_typing)
     if (slot->kind != SLOT_HEADING &&
         (slot->kind != SLOT_ADD || !spec_value_at(layout->root, layout->plan->desired, slot->path)))
         add_verdict(layout, verdict, slot, is_typing);
+    add_price(layout, verdict, slot);
     line_cut(line, page->width);
     line_align_right(line, verdict, page->width);
     g_autofree char *key = form_slot_key(slot);
@@ -151,8 +171,9 @@ static void measure(Layout *layout)
         widest = MAX(widest, line_width(label) + (slot->depth + 1) * INDENT);
     }
     layout->label_width = MIN(widest, layout->page->width / 2);
-    layout->value_width = layout->page->width - layout->label_width - VERDICT_WIDTH;
-    layout->page->bar_width = layout->page->width - VERDICT_WIDTH;
+    g_autofree char *total = quote_share(layout->quote, "");
+    layout->page->bar_width = layout->page->width - VERDICT_WIDTH - (total ? PRICE_WIDTH : 0);
+    layout->value_width = layout->page->bar_width - layout->label_width;
 }
 
 /* A form opens on the first value that is missing, and otherwise not on the name that an entry goes by. */
@@ -180,6 +201,8 @@ void form_draw(View *view, Rect rect)
         return;
     const Plan *trial = form->editor && !form->fault ? proposal_plan(form->trial) : NULL;
     Layout layout = {form, &view->page, trial ? trial : staged, spec_root(staged->kind)};
+    g_autoptr(Quote) quote = quote_new(layout.plan, view->app->prices);
+    layout.quote = quote;
     layout.shows_live = staged->live && (!*form->path || spec_value_at(layout.root, staged->live, form->path));
     if (!form->editor) {
         g_clear_pointer(&form->slots, g_ptr_array_unref);
@@ -191,6 +214,7 @@ void form_draw(View *view, Rect rect)
     select_start(&layout);
     for (guint i = 0; i < form->slots->len; i++)
         add_slot(&layout, form->slots->pdata[i], form->slots->pdata[i] == typed);
+    costs_add_summary(layout.page, quote);
     page_gap(layout.page);
     add_notices(&layout, form->path, false, 0);
     if (*form->path && layout.shows_live)

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "planner/report.h"
 #include "spec/secret.h"
+#include "ui/views/costs.h"
 
 enum { CHANGE_INDENT = 4, CHANGE_LABEL_WIDTH = 24, MINUTE = 60 };
 
@@ -125,9 +125,10 @@ static void add_notice(Page *page, const ReportLine *report, const char *key)
     page_add(page, line, 2, key);
 }
 
-void format_plan(Page *page, const Plan *plan, bool selectable)
+void format_plan(Page *page, const Plan *plan, Prices *prices, bool selectable)
 {
-    g_autoptr(GPtrArray) lines = report_lines(plan);
+    g_autoptr(Quote) quote = quote_new(plan, prices);
+    g_autoptr(GPtrArray) lines = quote_report_lines(quote, plan);
     for (guint i = 0; i < lines->len; i++) {
         const ReportLine *report = lines->pdata[i];
         /* Two lines can have one path, so the key starts with the kind. */
@@ -142,4 +143,5 @@ void format_plan(Page *page, const Plan *plan, bool selectable)
         else
             add_notice(page, report, report->kind == REPORT_ERROR ? key : NULL);
     }
+    costs_add_summary(page, quote);
 }

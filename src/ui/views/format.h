@@ -1,6 +1,7 @@
 /* How the values that several screens share are shown. */
 #pragma once
 
+#include "cost/prices.h"
 #include "planner/plan.h"
 #include "ui/widgets/page.h"
 
@@ -19,4 +20,4 @@ void format_value(Line *line, Style style, const Field *field, const cJSON *valu
 /* `live`, then "→ `desired`" where that differs. */
 void format_change(Line *line, const Field *field, const cJSON *live, const cJSON *desired);
 /* The lines of planner/report.h. Those that can be dropped have their path as their key, if `selectable`. */
-void format_plan(Page *page, const Plan *plan, bool selectable);
+void format_plan(Page *page, const Plan *plan, Prices *prices, bool selectable);

@@ -87,7 +87,7 @@ static void draw(View *view, Rect rect)
     for (guint i = 0; results && i < results->len; i++)
         add_result(page, results->pdata[i], error);
     if (plan && (state == RUN_STALE || plan->impact == IMPACT_REFUSED))
-        format_plan(page, plan, false);
+        format_plan(page, plan, view->app->prices, false);
     if (plan && state == RUN_STALE && plan->impact == IMPACT_NONE)
         page_text(page, STYLE_GOOD, 0, "No changes: AWS already has all of this.");
     add_section(page, "What this leaves", STYLE_WARNING, run_has_ended(run) ? run_leaves(run) : NULL);

@@ -59,7 +59,7 @@ static void draw(View *view, Rect rect)
         view_draw_absence(view, rect, fact ? fact->error : NULL);
         return;
     }
-    format_plan(page, plan, !((Review *)view)->proposal);
+    format_plan(page, plan, view->app->prices, !((Review *)view)->proposal);
     if (plan->impact == IMPACT_NONE) {
         page_gap(page);
         page_text(page, STYLE_GOOD, 0, "No changes: AWS already has all of this.");

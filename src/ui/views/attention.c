@@ -1,0 +1,212 @@
+/* The attention scan: its progress, what it has found, and the way from a finding to its fix. */
+#include "cost/money.h"
+#include "cost/scan.h"
+#include "ui/app.h"
+#include "ui/views/costs.h"
+#include "ui/views/records.h"
+#include "ui/views/views.h"
+
+enum { BAR_WIDTH = 16, MOST_GAP_LINES = 6 };
+
+typedef struct {
+    View view;
+    Scan *scan;
+    Records records;
+    bool has_moved; /* until then the cursor stays at the top, whatever is found */
+} Attention;
+
+static Scan *scan_of(View *view)
+{
+    return ((Attention *)view)->scan;
+}
+
+static const Finding *selected(View *view)
+{
+    return scan_finding(scan_of(view), ((Attention *)view)->records.id);
+}
+
+static void cost_cell(Line *cell, G_GNUC_UNUSED View *view, const cJSON *finding)
+{
+    double amount = scan_amount(finding);
+    if (amount != 0)
+        line_take(cell, amount < 0 ? STYLE_GOOD : STYLE_DIM, money_effect(amount));
+}
+
+static void describe(Page *page, View *view, const cJSON *finding)
+{
+    Line *heading = line_of(STYLE_STRONG, json_text(finding, "resource"));
+    line_addf(heading, STYLE_TEXT, "  %s", json_text(finding, "problem"));
+    page_add(page, heading, 2, NULL);
+    if (json_string(finding, "fix")) {
+        Line *fix = line_of(STYLE_DIM, "Fix: ");
+        line_add(fix, STYLE_CHANGED, json_text(finding, "fix"));
+        page_add(page, fix, 2, NULL);
+    }
+    const Bill *change = scan_finding(scan_of(view), json_text(finding, "id"))->change;
+    g_autofree char *failure = change ? bill_failure(change, view->app->prices, NULL) : NULL;
+    double amount = scan_amount(finding);
+    if (amount != 0) {
+        Line *cost = line_of(STYLE_DIM, "Cost: ");
+        line_take(cost, STYLE_TEXT, money_describe_change(amount, money_decimals(amount), amount));
+        line_addf(cost, STYLE_TEXT, "%s%s", failure ? ": " : "", failure ? failure : "");
+        page_add(page, cost, 2, NULL);
+    }
+    page_text(page, STYLE_TEXT, 0, json_text(finding, "advice"));
+}
+
+static const RecordColumn columns[] = {
+    {"name", "name"},
+    {"problem", "problem"},
+    {"cost", .cell = cost_cell},
+    {"id", "resource", .priority = 1},
+    {"fix", "fix", .priority = 2},
+    {0},
+};
+
+static void draw_gaps(Rect *rect, const cJSON *gaps)
+{
+    g_auto(Page) page = {0};
+    page_begin(&page, rect->width);
+    json_each (gap, gaps) {
+        Line *line = line_of(STYLE_WARNING, "! Not checked: ");
+        line_add(line, STYLE_WARNING, gap->valuestring);
+        page_add(&page, line, 2, NULL);
+    }
+    page_draw_plain(&page, rect_take_top(rect, MIN(page.cursor.count, MOST_GAP_LINES)));
+}
+
+static void draw(View *view, Rect rect)
+{
+    Attention *attention = (Attention *)view;
+    const cJSON *report = scan_report(attention->scan);
+    RecordsType type = {columns, describe, "Nothing needs attention.",
+                        "No failed step, stuck group, full subnet, idle cluster or wasteful volume was found."};
+    if (scan_progress(attention->scan)->is_running)
+        type = (RecordsType){columns, describe, "Scanning…", "Findings appear as they are made."};
+    else if (!json_true(report, "complete"))
+        type =
+            (RecordsType){columns, describe, "Nothing was found in what could be checked.", "Refresh to scan again."};
+    attention->has_moved |= attention->records.table.cursor.index > 0;
+    if (!attention->has_moved)
+        records_clear(&attention->records);
+    draw_gaps(&rect, json_member(report, "unchecked"));
+    records_draw(&attention->records, view, rect, &type, json_member(report, "findings"));
+}
+
+static void title(View *view, Line *line, Line *aside)
+{
+    const ScanProgress *progress = scan_progress(scan_of(view));
+    line_add(line, STYLE_HEADING, "Attention");
+    line_addf(line, STYLE_TEXT, "  %d found", cJSON_GetArraySize(json_member(scan_report(scan_of(view)), "findings")));
+    if (progress->is_running)
+        line_add_bar(aside, (double)progress->clusters_read / MAX(progress->clusters, 1), BAR_WIDTH);
+    if (progress->is_running || progress->was_cancelled)
+        line_addf(aside, progress->was_cancelled ? STYLE_WARNING : STYLE_TEXT, "%s %u of %u clusters",
+                  progress->was_cancelled ? "stopped at" : "", progress->clusters_read, progress->clusters);
+    else
+        line_addf(aside, STYLE_DIM, "in %u clusters, %u volumes, %u subnets", progress->clusters, progress->volumes,
+                  progress->subnets);
+}
+
+static void refresh(View *view, bool now)
+{
+    Attention *attention = (Attention *)view;
+    if (!now)
+        return;
+    g_clear_pointer(&attention->scan, scan_free);
+    attention->scan = scan_start(view->app->prices, app_redraw, view->app);
+    attention->has_moved = false;
+    records_clear(&attention->records);
+}
+
+static bool is_running(View *view)
+{
+    return scan_progress(scan_of(view))->is_running;
+}
+
+static void stop(View *view)
+{
+    scan_cancel(scan_of(view));
+}
+
+static bool has_resource(View *view)
+{
+    SpecKind kind;
+    return selected(view) && spec_kind_of(selected(view)->resource, &kind, NULL);
+}
+
+static bool has_fix(View *view)
+{
+    return selected(view) && selected(view)->fix;
+}
+
+static bool has_selection(View *view)
+{
+    return selected(view);
+}
+
+static bool lacks_fix(View *view)
+{
+    return has_resource(view) && !has_fix(view);
+}
+
+static bool is_subnet(View *view)
+{
+    return selected(view) && !has_resource(view);
+}
+
+static void open_resource(View *view)
+{
+    resource_open(view->app, selected(view)->resource);
+}
+
+static void open_with_fix(View *view)
+{
+    App *app = view->app;
+    const Finding *finding = selected(view);
+    const Fact *fact = session_peek(app->session, finding->resource);
+    g_autoptr(cJSON) intent = stage_intent(app->stage, finding->resource);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *review = action_key_named(app, "review");
+    open_resource(view);
+    if (intent_is_copy(intent)) {
+        app_say(app, STYLE_WARNING,
+                "The fix is not staged, as a copy of this cluster is. Apply or discard that first.");
+    } else if (finding_stage(finding, intent_edits(intent), fact ? fact->value : NULL, &error)) {
+        app_say(app, STYLE_CHANGED, "Staged, not sent: %s. %s reviews it.", finding->fix, review);
+        stage_set(app->stage, intent);
+    }
+    app_complain(app, error);
+}
+
+static void show_whole(View *view)
+{
+    const cJSON *findings = json_member(scan_report(scan_of(view)), "findings");
+    const cJSON *finding = records_selected(&((Attention *)view)->records, findings);
+    if (finding)
+        records_show(view, &(RecordsType){columns, describe}, finding, json_text(finding, "name"));
+}
+
+static void clear(View *view)
+{
+    scan_free(scan_of(view));
+    records_clear(&((Attention *)view)->records);
+}
+
+ACTION_TABLE(attention_actions) = {
+    {"stop-scan", "Esc", "stop the scan", "Stop the scan, and keep what it has found", stop, is_running, ACTION_PINNED},
+    {"open", "Enter", "open with the fix staged", "Open the resource, and stage the fix", open_with_fix, has_fix},
+    {"open", "Enter", "open", "Open the resource", open_resource, lacks_fix},
+    {"open", "Enter", "what to do", "Show the whole finding", show_whole, is_subnet},
+    {"open-only", "o", "just open", "Open the resource, and stage nothing", open_resource, has_fix},
+    {"finding", "v", "view", "Show the whole finding", show_whole, has_selection},
+    {0},
+};
+
+static const ViewType attention_type = {
+    .draw = draw, .title = title, .actions = attention_actions, .refresh = refresh, .clear = clear};
+
+void attention_open(View *asker)
+{
+    refresh(view_open(asker->app, &attention_type, sizeof(Attention)), true);
+}

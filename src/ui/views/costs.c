@@ -1,0 +1,85 @@
+#include "ui/views/costs.h"
+
+#include "cost/money.h"
+#include "ui/app.h"
+
+/* False, with nothing added, where it is known. */
+static bool add_absence(Line *line, const Bill *bill, Prices *prices, const char *part, const char *unknown)
+{
+    if (!isnan(bill_amount(bill, prices, part, CHARGE_KINDS)))
+        return false;
+    g_autofree char *failure = bill_failure(bill, prices, part);
+    line_add(line, STYLE_DIM, failure ? unknown : "…");
+    return true;
+}
+
+void costs_add_to_title(Line *title, View *view, const char *id, const cJSON *live)
+{
+    SpecKind kind;
+    if (!live || !spec_kind_of(id, &kind, NULL))
+        return;
+    g_autoptr(Bill) bill = estimate_resource(kind, live, BASIS_RUNNING);
+    if (!bill->charges->len)
+        return;
+    line_add(title, STYLE_TEXT, "  ");
+    if (add_absence(title, bill, view->app->prices, NULL, "cost unknown"))
+        return;
+    line_add(title, STYLE_TEXT, "≈ ");
+    line_take(title, STYLE_TEXT, money_hourly(bill_total(bill, view->app->prices)));
+}
+
+void costs_add_amount(Line *line, View *view, const Plan *plan, const char *path)
+{
+    g_autoptr(Bill) bill = estimate_resource(plan->kind, plan->live, BASIS_RUNNING);
+    if (spec_value_at(spec_root(plan->kind), plan->live, path) &&
+        !add_absence(line, bill, view->app->prices, path, "unknown"))
+        line_take(line, STYLE_TEXT, money_hourly(bill_amount(bill, view->app->prices, path, CHARGE_KINDS)));
+}
+
+/* `bill` is NULL for what is only staged. */
+static void add_bill(Page *page, View *view, const Bill *bill, const Plan *plan, const char *path)
+{
+    Line *line = line_new();
+    if (bill)
+        line_take(line, STYLE_TEXT, money_describe(bill, view->app->prices, NULL));
+    for (guint i = 0; bill && !isnan(bill_total(bill, view->app->prices)) && i < bill->notes->len; i++)
+        line_addf(line, STYLE_DIM, " %s", (const char *)bill->notes->pdata[i]);
+    page_pair(page, "Cost", line, NULL);
+    g_autoptr(Quote) quote = quote_new(plan, view->app->prices);
+    g_autofree char *share = quote_share(quote, path);
+    page_pair(page, "Cost of what is staged", line_of(STYLE_CHANGED, share), NULL);
+}
+
+void costs_add_to_page(Page *page, View *view, const Plan *plan)
+{
+    g_autoptr(Bill) bill = estimate_resource(plan->kind, plan->live, BASIS_RUNNING);
+    add_bill(page, view, bill->charges->len ? bill : NULL, plan, "");
+}
+
+void costs_add_part_to_page(Page *page, View *view, const Plan *plan, const char *path)
+{
+    const cJSON *nodes = spec_value_at(spec_root(plan->kind), plan->live, path);
+    g_autoptr(Bill) bill = nodes ? estimate_nodes(plan->live, nodes, BASIS_RUNNING) : NULL;
+    add_bill(page, view, bill, plan, path);
+}
+
+void costs_add_summary(Page *page, const Quote *quote)
+{
+    g_autofree char *summary = quote_summary(quote), *notes = quote_notes(quote);
+    if (!summary)
+        return;
+    Line *line = line_of(STYLE_STRONG, "Estimated cost: ");
+    line_add(line, STYLE_TEXT, summary);
+    page_gap(page);
+    page_add(page, line, 2, NULL);
+    page_text(page, STYLE_DIM, 2, *notes ? notes : NULL);
+}
+
+void costs_type_cell(Line *cell, View *view, const cJSON *type)
+{
+    double rate = prices_rate(view->app->prices, PRICE_OF_ALL_TYPES, json_text(type, "id"));
+    if (isnan(rate))
+        line_add(cell, STYLE_DIM, prices_failure(view->app->prices, PRICE_OF_ALL_TYPES) ? "unknown" : "…");
+    else
+        line_addf(cell, STYLE_TEXT, "%.4f", rate);
+}
