@@ -76,7 +76,7 @@ static void judge_steps(const Judging *judging)
         g_autofree char *ago = text_duration((gint64)MAX(age, 0));
         const char *reason = json_text(step, *json_text(step, "message") ? "message" : "reason");
         Finding *finding = report(
-            judging, json_text(step, "id"), g_strdup_printf("step \"%s\" failed", json_text(step, "name")),
+            judging, json_text(step, "id"), g_strdup_printf("failed step \"%s\"", json_text(step, "name")),
             g_strdup_printf("%s failed %s ago, and has not run since. Its logs, on the Steps tab, say whether it "
                             "needs a change first.%s%s",
                             json_text(step, "id"), ago, *reason ? " AWS says: " : "", reason));
@@ -107,7 +107,7 @@ static Finding *report_nodes(const Judging *judging, const cJSON *nodes, const c
 {
     g_autofree char *title = nodes_title(spec_field_at(spec_root(SPEC_CLUSTER), path, NULL), nodes);
     const char *reason = json_text(nodes, "reason");
-    return report(judging, path, g_strdup_printf("%s %s", title, trouble),
+    return report(judging, path, g_strdup_printf("%s %s", trouble, title),
                   g_strdup_printf("It has %d of the %d asked for. %s%s%s", running_of(nodes), asked_of(nodes), advice,
                                   *reason ? " AWS says: " : "", reason));
 }
@@ -119,7 +119,7 @@ static void judge_suspension(const cJSON *nodes, const char *path, gpointer judg
     int running = json_int(nodes, "running_count");
     bool can_resize = json_member(nodes, "instance_count") && running != asked_of(nodes) &&
                       (g_str_has_prefix(path, "task") || (g_str_has_prefix(path, "core") && running > 0));
-    Finding *finding = report_nodes(judging, nodes, path, "is suspended",
+    Finding *finding = report_nodes(judging, nodes, path, "suspended",
                                     "EMR has stopped trying, and a resize revives it. Mend the cause before it grows.");
     if (!can_resize)
         return;
@@ -153,7 +153,7 @@ static void judge_shortfall(const cJSON *nodes, const char *path, gpointer judgi
     if (!is_up(cluster) || running_of(nodes) >= asked_of(nodes) ||
         !text_is_any(json_string(nodes, "state"), "RUNNING", "RESIZING"))
         return;
-    Finding *finding = report_nodes(judging, nodes, path, "is below target",
+    Finding *finding = report_nodes(judging, nodes, path, "below target:",
                                     "Unless a resize has just begun, EC2 lacks the type, or a quota, a price limit or "
                                     "the subnet is in the way. Try another type or market.");
     g_autoptr(cJSON) fixed = fix_shortfall(finding, nodes, path);
@@ -184,12 +184,14 @@ static void judge_idleness(const Judging *judging)
 {
     const Subject *subject = judging->subject;
     const cJSON *cluster = subject->resource;
+    /* AWS refuses to read the policy of a release that has none, which leaves it unknown. */
+    bool can_time_out = !release_lacks_key(cluster, "auto_termination_policy");
+    bool has_timeout = can_time_out && json_member(cluster, "auto_termination_policy");
     bool is_measured = subject->idle_seconds >= 0;
     gint64 seconds = is_measured ? subject->idle_seconds : (gint64)seconds_without_steps(subject);
-    if (!json_is(cluster, "state", "WAITING") || json_member(cluster, "auto_termination_policy") || seconds < LONG_IDLE)
+    if (!json_is(cluster, "state", "WAITING") || has_timeout || seconds < LONG_IDLE)
         return;
     g_autofree char *span = text_duration(seconds);
-    bool can_time_out = !release_lacks_key(cluster, "auto_termination_policy");
     Finding *finding = report(
         judging, NULL, g_strdup(is_measured ? "idle, with no idle timeout" : "may be idle, with no idle timeout"),
         g_strdup_printf("%s %s%s. %s", is_measured ? "It has been idle for at least" : "It has run no step for", span,

@@ -15,3 +15,9 @@ libemrald_a_SOURCES += \
 libemrald_a_SOURCES += \
 	src/ui/views/attention.c \
 	src/ui/views/costs.c src/ui/views/costs.h
+
+unit_tests_SOURCES += \
+	tests/unit/cost/attention_test.c \
+	tests/unit/cost/estimate_test.c \
+	tests/unit/cost/money_test.c \
+	tests/unit/cost/price_sources_test.c

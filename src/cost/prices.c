@@ -90,7 +90,7 @@ static void on_page(const cJSON *page, gpointer data)
     announce(price->prices);
 }
 
-static void fail(Price *price, const char *failure, double due)
+static void settle(Price *price, const char *failure, double due)
 {
     g_free(price->failure);
     price->failure = g_strdup(failure);
@@ -105,9 +105,9 @@ static void on_done(G_GNUC_UNUSED cJSON *reply, const GError *error, gpointer da
     g_clear_pointer(&price->notes, cJSON_Delete);
     price->prices->fetches--;
     if (error) {
-        fail(price, error->message, now() + RETRY_SECONDS);
+        settle(price, error->message, now() + RETRY_SECONDS);
     } else {
-        fail(price, NULL, now() + price->source->fresh_seconds);
+        settle(price, NULL, now() + price->source->fresh_seconds);
         price->rates = g_steal_pointer(&rates);
     }
     if (g_error_matches(error, AWS_ERROR, AWS_ERROR_DENIED))
@@ -122,7 +122,7 @@ static void fetch(Price *price)
     Prices *prices = price->prices;
     const Price *refused = g_hash_table_lookup(prices->denied, price->source->operation);
     if (refused && refused->failure && now() < refused->due) {
-        fail(price, refused->failure, refused->due);
+        settle(price, refused->failure, refused->due);
         return;
     }
     if (prices->fetches == MOST_FETCHES)

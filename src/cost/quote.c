@@ -103,7 +103,7 @@ static void make_change(Quoting *quoting, const Change *change)
 {
     const Plan *plan = quoting->plan;
     const Field *root = spec_root(plan->kind);
-    cJSON *part = (cJSON *)spec_value_at(root, quoting->spec, change->part_path);
+    cJSON *part = (cJSON *)spec_value_at(root, quoting->spec, change->path);
     if (text_equal(quoting->action, "end-nodes") && part) {
         g_auto(GStrv) ended = g_strsplit(json_text(change->before, ""), ",", -1);
         json_set(part, "running_count",

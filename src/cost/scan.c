@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cost/money.h"
 #include "insight/metrics.h"
+#include "planner/rules.h"
 #include "spec/facts.h"
 #include "state/listing.h"
 #include "state/read.h"
@@ -94,7 +95,8 @@ static void on_steps(cJSON *reply, const GError *error, gpointer data)
     Scan *scan = visit->scan;
     g_autoptr(cJSON) steps = reply ? fact_steps(reply) : NULL, live = g_steal_pointer(&visit->live);
     note_error(scan, "Some steps", error);
-    if (value_is_unknown(json_member(live, "auto_termination_policy")))
+    if (value_is_unknown(json_member(live, "auto_termination_policy")) &&
+        !release_lacks_key(live, "auto_termination_policy"))
         note_gap(scan->gaps, "Some idle timeouts", "elasticmapreduce:GetAutoTerminationPolicy failed");
     judge(scan, (Subject){SUBJECT_CLUSTER, live, steps, g_array_index(scan->idleness, gint64, visit->index)});
     end_visit(visit);
