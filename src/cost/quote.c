@@ -8,7 +8,7 @@
 #include <string.h>
 
 typedef struct {
-    char *path; /* of its change; NULL for the cluster that a copy starts from */
+    char *path; /* of its change; NULL for the cluster that a copy starts from, if no change stands for that */
     double amount;
 } Share;
 
@@ -162,6 +162,17 @@ static void quote_change(Quoting *quoting, const Change *change)
         add_note(quoting->quote, "It compares the nodes that are asked for, and not all of those run today.");
 }
 
+/* The path of the change that only says "copy of", or NULL where the edits alone call for a copy. */
+static const char *path_of_copy(const Plan *plan)
+{
+    for (guint i = 0; i < plan->changes->len; i++) {
+        const Change *change = plan->changes->pdata[i];
+        if (change->impact == IMPACT_CREATE && !change->field)
+            return change->path;
+    }
+    return NULL;
+}
+
 Quote *quote_new(const Plan *plan, Prices *prices)
 {
     Quote *quote = g_new(Quote, 1);
@@ -172,7 +183,7 @@ Quote *quote_new(const Plan *plan, Prices *prices)
     Quoting quoting = {quote, plan, prices, action, action && !is_copy ? BASIS_RUNNING : BASIS_ASKED, spec};
     quoting.bill = new_bill(plan, spec, quoting.basis);
     if (is_copy)
-        add_share(&quoting, NULL, quoting.bill, NULL);
+        add_share(&quoting, path_of_copy(plan), quoting.bill, NULL);
     for (guint i = 0; i < plan->changes->len; i++)
         if (((const Change *)plan->changes->pdata[i])->impact != IMPACT_REFUSED)
             quote_change(&quoting, plan->changes->pdata[i]);

@@ -170,9 +170,9 @@ def findings(report):
 
 def test_attention_finds_each_kind_of_trouble(emrald, demo_server):
     demo_server.speed(0)
-    emrald.run("apply", fixtures.GROUPS, *GROW, "--yes", "--no-wait")
     demo_server.client("ec2").modify_volume(VolumeId=DATA_VOLUME, Size=200)
     demo_server.advance(10)
+    emrald.run("apply", fixtures.GROUPS, *GROW, "--yes", "--no-wait")
     demo_server.calls.clear()
     found = findings(emrald.json("attention", "--json", "--read-only"))
     assert {

@@ -39,12 +39,10 @@ void costs_add_amount(Line *line, View *view, const Plan *plan, const char *path
 /* `bill` is NULL for what is only staged. */
 static void add_bill(Page *page, View *view, const Bill *bill, const Plan *plan, const char *path)
 {
-    Line *line = line_new();
-    if (bill)
-        line_take(line, STYLE_TEXT, money_describe(bill, view->app->prices, NULL));
+    g_autofree char *amount = bill ? money_describe(bill, view->app->prices, NULL) : NULL;
+    page_pair(page, "Cost", line_of(STYLE_TEXT, amount), NULL);
     for (guint i = 0; bill && !isnan(bill_total(bill, view->app->prices)) && i < bill->notes->len; i++)
-        line_addf(line, STYLE_DIM, " %s", (const char *)bill->notes->pdata[i]);
-    page_pair(page, "Cost", line, NULL);
+        page_pair(page, "", line_of(STYLE_DIM, bill->notes->pdata[i]), NULL);
     g_autoptr(Quote) quote = quote_new(plan, view->app->prices);
     g_autofree char *share = quote_share(quote, path);
     page_pair(page, "Cost of what is staged", line_of(STYLE_CHANGED, share), NULL);
