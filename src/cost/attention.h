@@ -26,7 +26,7 @@ typedef struct {
     bool only_if_cheaper;
 } Finding;
 
-void finding_free(gpointer finding);
+void finding_free(gpointer data);
 
 /* Adds a Finding to `findings` for each thing that a rule objects to. */
 void attention_judge(const Subject *subject, GPtrArray *findings);

@@ -5,6 +5,7 @@ import re
 from decimal import Decimal
 
 import pytest
+
 from support import demo, fixtures
 
 GROW = ("--set", "core_instance_group.instance_count=5")

@@ -1,6 +1,7 @@
 """The attention scan, from a finding to its fix."""
 
 import pytest
+
 from support import demo
 from support.screens import apply, review, select
 

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+
 from support import fixtures
 from support.screens import open_tab, review, select
 
