@@ -182,8 +182,10 @@ Quote *quote_new(const Plan *plan, Prices *prices)
     g_autoptr(cJSON) spec = plan->live ? json_copy(plan->live) : cJSON_CreateObject();
     Quoting quoting = {quote, plan, prices, action, action && !is_copy ? BASIS_RUNNING : BASIS_ASKED, spec};
     quoting.bill = new_bill(plan, spec, quoting.basis);
-    if (is_copy)
+    if (is_copy) {
+        add_note(quote, "That counts the whole copy, as the original is left as it is.");
         add_share(&quoting, path_of_copy(plan), quoting.bill, NULL);
+    }
     for (guint i = 0; i < plan->changes->len; i++)
         if (((const Change *)plan->changes->pdata[i])->impact != IMPACT_REFUSED)
             quote_change(&quoting, plan->changes->pdata[i]);

@@ -32,7 +32,7 @@ def test_a_core_count_changes_in_place_with_the_built_in_account(terminal):
 def test_each_role_has_its_own_form(terminal, demo_server):
     term = edit_group(terminal(fixtures.GROUPS), "master")
     assert "Auto scaling" not in term.screen()
-    enter(term, "Type", "m5.2xlarge").wait_for(re.compile(r"m5.xlarge → m5.2xlarge +NEW CLUSTER"))
+    enter(term, "Type", "m5.2xlarge").wait_for(re.compile(r"m5.xlarge → m5.2xlarge .*NEW CLUSTER"))
     term.keys("u").wait_gone("m5.2xlarge")
     select(term.keys("Escape"), "core").keys("e").wait_for("Core group", "Auto scaling")
     assert demo_server.writes == []

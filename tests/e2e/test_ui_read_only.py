@@ -35,6 +35,7 @@ SCREENS = {
     "form": (opened(fixtures.ROOT) + "e", "impact of a change"),
     "review": (opened(fixtures.ROOT) + "e99\rp", "1 in place"),
     "history": ("H", "Nothing has been applied"),
+    "attention": ("!", "cheaper as gp3"),
 }
 
 
