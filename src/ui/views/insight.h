@@ -1,0 +1,16 @@
+/* The ways from a resource to its logs, charts and timeline. */
+#pragma once
+
+#include "ui/views/cluster.h"
+
+extern const ClusterTab timeline_tab;
+
+/* For a cluster or an instance. */
+void charts_open(App *app, const char *id);
+
+/* Whether the view's target is a cluster that is known to have ended with errors. */
+bool failure_is_target(View *view);
+/* Opens a copy of that cluster at the part that is likeliest to need a fix. */
+void failure_copy(View *view);
+/* Heads a page with why the cluster `live` failed, and the keys that help. False, with nothing added, if it did not. */
+bool failure_describe(Page *page, const App *app, const cJSON *live);
