@@ -19,6 +19,8 @@ static void prepare_process(void)
     setlocale(LC_CTYPE, "");
     /* A closed pipe must not end an apply half way. */
     signal(SIGPIPE, SIG_IGN);
+    /* A limit on the size of files is an error like a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
     setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
 }
 

@@ -3,6 +3,7 @@
 /* clang-format off */
 const Command *const commands[] = {
     &command_list,
+    &command_logs,
     &command_export,
     &command_cost,
     &command_attention,

@@ -30,7 +30,7 @@ const Command *command_find(const char *name);
 /* "export ID". The caller frees it. */
 char *command_usage(const Command *command);
 
-extern const Command command_list, command_export, command_cost, command_attention, command_plan, command_apply,
-    command_terminate, command_cancel_step, command_end_nodes, command_grow_volumes, command_start, command_stop,
-    command_reboot, command_history, command_resume, command_migrate, command_doctor, command_iam_policy,
+extern const Command command_list, command_logs, command_export, command_cost, command_attention, command_plan,
+    command_apply, command_terminate, command_cancel_step, command_end_nodes, command_grow_volumes, command_start,
+    command_stop, command_reboot, command_history, command_resume, command_migrate, command_doctor, command_iam_policy,
     command_schema, command_completion, command_man, command_help;

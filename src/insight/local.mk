@@ -24,4 +24,6 @@ libemrald_a_SOURCES += \
 	src/ui/widgets/log_pane.c src/ui/widgets/log_pane.h
 
 unit_tests_SOURCES += \
-	tests/unit/insight/metrics_test.c
+	tests/unit/insight/log_text_test.c \
+	tests/unit/insight/metrics_test.c \
+	tests/unit/insight/timeline_test.c

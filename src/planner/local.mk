@@ -5,6 +5,7 @@ libemrald_a_SOURCES += \
 	src/planner/diff.c \
 	src/planner/fleets.c \
 	src/planner/groups.c \
+	src/planner/hdfs.c \
 	src/planner/implied.c \
 	src/planner/instance.c \
 	src/planner/launch.c \
@@ -32,6 +33,7 @@ unit_tests_SOURCES += \
 	tests/unit/planner/cluster_test.c \
 	tests/unit/planner/fleets_test.c \
 	tests/unit/planner/groups_test.c \
+	tests/unit/planner/hdfs_test.c \
 	tests/unit/planner/instance_test.c \
 	tests/unit/planner/progress_test.c \
 	tests/unit/planner/report_test.c \

@@ -59,6 +59,7 @@ void nodes_check_core_shrink(Planning *planning, const cJSON *core, int count, c
 {
     const char *set = replication_in(core) ? replication_in(core) : replication_in(planning->live);
     planning->plan->needs_name = true;
+    hdfs_check_fit(planning, core, count, path);
     if (set && count < g_ascii_strtoll(set, NULL, 10))
         planning_refuse(planning, "below-replication", path,
                         "HDFS keeps %s copies of each block (dfs.replication in hdfs-site), and EMR does not go below "

@@ -70,6 +70,8 @@ bool nodes_has_three_masters(const cJSON *spec);
 void security_groups_check(Planning *planning, const char *path, const char *vpc_id);
 /* Holds a core group or fleet that is left with `count` nodes to HDFS's replication factor. */
 void nodes_check_core_shrink(Planning *planning, const cJSON *core, int count, const char *path);
+/* Says in a warning whether today's data would fit on that many. */
+void hdfs_check_fit(Planning *planning, const cJSON *core, int count, const char *path);
 /* Rates the change, if any, of a group's count or a fleet's target. */
 void nodes_rate_resize(Planning *planning, const Part *nodes, const char *key);
 /* `core group`, `task group "burst"`. The caller frees it. */

@@ -15,6 +15,9 @@
 #define FACT_NODE_VOLUMES "node-volumes"
 /* /CLUSTER. As much of its live spec as one call gives, which includes its tags. */
 #define FACT_TAGS "tags"
+/* /CLUSTER. An object: used_percent and core_nodes, where CloudWatch has them from the last half hour, or is_unread.
+ * Its read does not fail for want of CloudWatch, so that it never holds up an apply. */
+#define FACT_HDFS "hdfs"
 /* /NAME. The newest active clusters of that name: id, name, state, created, own_tags. */
 #define FACT_NAMESAKES "namesakes"
 /* id, name, zone, vpc_id, cidr, free_addresses, maps_public_ip, and public where the route tables can be read. */
@@ -47,6 +50,8 @@ cJSON *fact_volume(const cJSON *reads);
 cJSON *fact_steps(const cJSON *reads);
 cJSON *fact_nodes(const cJSON *reads);
 cJSON *fact_node_volumes(const cJSON *reads);
+/* From the results of GetMetricData, whose ids are its keys, newest point first. */
+cJSON *fact_hdfs(const cJSON *reads);
 cJSON *fact_namesakes(const cJSON *reads);
 cJSON *fact_subnets(const cJSON *reads);
 cJSON *fact_security_groups(const cJSON *reads);

@@ -133,6 +133,20 @@ cJSON *fact_nodes(const cJSON *reads)
     return shape_read_all(node_fields, json_member(reads, "Instances"));
 }
 
+cJSON *fact_hdfs(const cJSON *reads)
+{
+    const cJSON *results = json_member(reads, "MetricDataResults");
+    if (value_is_unknown(results))
+        return json_new_object("is_unread", cJSON_CreateTrue(), NULL);
+    cJSON *use = cJSON_CreateObject();
+    json_each (result, results) {
+        const cJSON *newest = json_first(json_member(result, "Values"));
+        if (cJSON_IsNumber(newest) && !json_member(use, json_text(result, "Id")))
+            json_set(use, json_text(result, "Id"), json_copy(newest));
+    }
+    return use;
+}
+
 cJSON *fact_namesakes(const cJSON *reads)
 {
     return shape_read_all(cluster_root.fields, json_member(reads, "Cluster"));

@@ -9,6 +9,7 @@
 #include <string.h>
 
 enum { STEPS_PER_PAGE = 50, VALUES_PER_FILTER = 200, MOST_ROUNDS = 3 };
+enum { METRIC_PERIOD = 300, HALF_HOUR = 1800 };
 
 typedef struct {
     const char *prefix; /* of the key; the argument is what follows a "/", or else the whole key */
@@ -210,6 +211,29 @@ static void ask_node_volumes(Read *read)
                    "Ec2InstanceId", "Volumes", ASK_NEEDED);
 }
 
+static cJSON *new_metric_query(const Read *read, const char *id, const char *name)
+{
+    cJSON *dimension = with_argument(read, "Value");
+    json_set(dimension, "Name", json_new_string("JobFlowId"));
+    cJSON *metric = json_new_object("Namespace", json_new_string("AWS/ElasticMapReduce"), "MetricName",
+                                    json_new_string(name), "Dimensions", json_new_array_of(dimension), NULL);
+    cJSON *stat = json_new_object("Metric", metric, "Period", cJSON_CreateNumber(METRIC_PERIOD), "Stat",
+                                  json_new_string("Maximum"), NULL);
+    return json_new_object("Id", json_new_string(id), "MetricStat", stat, NULL);
+}
+
+static void ask_hdfs(Read *read)
+{
+    gint64 now = g_get_real_time() / G_USEC_PER_SEC + aws_client_clock_skew(read->client);
+    cJSON *queries = json_new_array_of(new_metric_query(read, "used_percent", "HDFSUtilization"));
+    json_append(queries, new_metric_query(read, "core_nodes", "CoreNodesRunning"));
+    ask(read, "GetMetricData",
+        json_new_object("MetricDataQueries", queries, "StartTime", cJSON_CreateNumber((double)now - HALF_HOUR),
+                        "EndTime", cJSON_CreateNumber((double)now), "ScanBy", json_new_string("TimestampDescending"),
+                        NULL),
+        "MetricDataResults", ASK_SIDE);
+}
+
 static void ask_active_clusters(Read *read)
 {
     static const char *const active[] = {"STARTING", "BOOTSTRAPPING", "RUNNING", "WAITING"};
@@ -285,6 +309,7 @@ static const Reader readers[] = {
     {FACT_STEPS "/", {ask_steps}, fact_steps},
     {FACT_NODES "/", {ask_nodes}, fact_nodes},
     {FACT_NODE_VOLUMES "/", {ask_nodes, ask_node_volumes, ask_modifications}, fact_node_volumes},
+    {FACT_HDFS "/", {ask_hdfs}, fact_hdfs},
     {FACT_NAMESAKES "/", {ask_active_clusters, ask_namesakes}, fact_namesakes},
     {FACT_SUBNETS, {ask_subnets}, fact_subnets},
     {FACT_SECURITY_GROUPS, {ask_security_groups}, fact_security_groups},

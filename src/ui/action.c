@@ -45,6 +45,7 @@ GPtrArray *action_list(View *view)
     GPtrArray *offered = g_ptr_array_new();
     offer(offered, view, type->more_actions ? type->more_actions(view) : NULL, true);
     offer(offered, view, type->actions, true);
+    offer(offered, view, type->browses ? insight_actions : NULL, false);
     offer(offered, view, type->browses ? resource_actions : NULL, false);
     offer(offered, view, staging_actions, false);
     offer(offered, view, type->browses ? browsing_actions : NULL, false);

@@ -8,7 +8,7 @@
 #include "ui/views/views.h"
 
 static const ClusterTab *const tabs[] = {
-    &overview_tab, &hardware_tab, &steps_tab, &nodes_tab, &network_tab, &configuration_tab,
+    &overview_tab, &hardware_tab, &steps_tab, &nodes_tab, &network_tab, &configuration_tab, &timeline_tab,
 };
 
 static void add_part(cJSON *parts, const char *role, const char *path, const cJSON *value)
@@ -110,6 +110,7 @@ static const char *target(View *view)
 static void clear(View *view)
 {
     show_tab(view, 0);
+    cJSON_Delete(((Cluster *)view)->applies);
     g_free(((Cluster *)view)->id);
 }
 

@@ -8,9 +8,11 @@ typedef struct {
     View view;
     char *id;
     size_t tab;
-    Records records; /* for the tab in view */
-    cJSON *marked;   /* the ids that are marked in it */
-    cJSON *parts;    /* cluster_parts, while a tab that needs them is drawn */
+    Records records;   /* for the tab in view */
+    cJSON *marked;     /* the ids that are marked in it */
+    cJSON *parts;      /* cluster_parts, while a tab that needs them is drawn */
+    cJSON *applies;    /* the journal, for the timeline… */
+    gint64 applies_at; /* …as of this read of the cluster */
 } Cluster;
 
 /* A tab either fills the view's page or draws for itself. `plan` has the live spec, and the spec as staged. */
@@ -21,7 +23,7 @@ typedef struct {
     const Action *actions;
 } ClusterTab;
 
-extern const ClusterTab overview_tab, hardware_tab, steps_tab, nodes_tab, network_tab, configuration_tab;
+extern const ClusterTab overview_tab, hardware_tab, steps_tab, nodes_tab, network_tab, configuration_tab, timeline_tab;
 
 /* Each group or fleet of `spec`, as {"id": its path, "role", "value": a copy of it}. The caller frees the array. */
 cJSON *cluster_parts(const cJSON *spec);

@@ -5,6 +5,7 @@
 #include "ui/views/cluster.h"
 #include "ui/views/costs.h"
 #include "ui/views/format.h"
+#include "ui/views/insight.h"
 #include "ui/views/sheet.h"
 
 static void add_size(Page *page, const cJSON *part)
@@ -25,8 +26,10 @@ static void add_size(Page *page, const cJSON *part)
 static void fill_overview(Page *page, View *view, const Plan *plan)
 {
     const cJSON *live = plan->live;
+    bool has_failed = failure_describe(page, view->app, live);
     sheet_add_field(page, plan, "name");
-    sheet_add_text(page, "Last change", live, "reason");
+    if (!has_failed)
+        sheet_add_text(page, "Last change", live, "reason");
     json_each (detail, json_get(live, "error_details"))
         page_pair(page, "Error", line_of(STYLE_DANGER, json_string(detail, "ErrorMessage")), NULL);
     sheet_add_time(page, "Created", live, "created");

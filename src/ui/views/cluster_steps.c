@@ -5,6 +5,7 @@
 #include "ui/app.h"
 #include "ui/views/cluster.h"
 #include "ui/views/format.h"
+#include "ui/views/logs.h"
 #include "ui/views/sheet.h"
 #include "ui/views/views.h"
 
@@ -158,7 +159,13 @@ static void show(View *view)
     records_show(view, &steps_type, selected(view), json_text(selected(view), "name"));
 }
 
+static void open_logs(View *view)
+{
+    logs_open(view->app, LOGS_OF_STEP, view_target(view), json_string(selected(view), "id"), NULL);
+}
+
 ACTION_TABLE(step_actions) = {
+    {"logs", "l", "logs", "Open this step's logs", open_logs, is_live},
     {"add", "a", "add step", "Add a step", add},
     {"edit", "e Enter", "edit", "Edit this staged step", edit_staged, is_staged},
     {"edit", "e", "edit", "Edit this pending step: it is cancelled and added anew", edit_pending, is_pending},

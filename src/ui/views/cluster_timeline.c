@@ -3,8 +3,8 @@
 #include "spec/facts.h"
 #include "state/journal.h"
 #include "ui/app.h"
+#include "ui/views/cluster.h"
 #include "ui/views/format.h"
-#include "ui/views/insight.h"
 #include "ui/views/logs.h"
 
 static void when_cell(Line *cell, G_GNUC_UNUSED View *view, const cJSON *event)

@@ -16,8 +16,8 @@ static const struct {
     const Action *table;
     const char *heading;
 } groups[] = {
-    {resource_actions, "This resource"}, {staging_actions, "Staged edits"}, {browsing_actions, "Elsewhere"},
-    {general_actions, "Everywhere"},     {movement_actions, "Moving"},
+    {insight_actions, "This resource"}, {resource_actions, "This resource"}, {staging_actions, "Staged edits"},
+    {browsing_actions, "Elsewhere"},    {general_actions, "Everywhere"},     {movement_actions, "Moving"},
 };
 
 static const char *heading_of(const Action *action)

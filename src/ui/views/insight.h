@@ -1,9 +1,7 @@
-/* The ways from a resource to its logs, charts and timeline. */
+/* The ways from a resource to its logs and charts, and from a failed cluster to a fix. */
 #pragma once
 
-#include "ui/views/cluster.h"
-
-extern const ClusterTab timeline_tab;
+#include "ui/view.h"
 
 /* For a cluster or an instance. */
 void charts_open(App *app, const char *id);

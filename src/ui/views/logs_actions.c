@@ -52,7 +52,7 @@ static char *application_in_sight(const Logs *logs)
     return id;
 }
 
-/* The step's own log is closed meanwhile only if it is still loading, so that two downloads never compete. */
+/* A log that is still loading is closed meanwhile, so that two downloads never compete. */
 static void open_driver(View *view)
 {
     Logs *logs = (Logs *)view;
