@@ -34,6 +34,10 @@ static bool need_subject(Logs *logs, Rect rect)
     if (!cluster || logs->kind == LOGS_OF_BOOTSTRAP)
         return cluster;
     const cJSON *steps = view_need(&logs->view, rect, FACT_STEPS, logs->cluster);
+    if (steps && logs->chooses && logs->view.freshness.loading) {
+        view_draw_absence(&logs->view, rect, NULL);
+        return false;
+    }
     if (steps && logs->chooses) {
         LogSubject chosen = log_subject_of_cluster(cluster, steps);
         logs->kind = chosen.kind;
@@ -53,6 +57,12 @@ static const cJSON *current_folder(const Logs *logs)
     return logs->folder ? json_find(folders, "id", logs->folder) : json_first(folders);
 }
 
+static void seek_failure(Logs *logs, const LogSubject *subject)
+{
+    if (subject->step ? json_is(subject->step, "state", "FAILED") : failure_of(subject->cluster) != NULL)
+        logs_seek_error_unasked(logs);
+}
+
 static void open_file(Logs *logs, const LogSubject *subject)
 {
     App *app = logs->view.app;
@@ -60,8 +70,7 @@ static void open_file(Logs *logs, const LogSubject *subject)
     logs->log = log_new(session_client(app->session), uri, app_redraw, app);
     log_pane_show(&logs->pane, logs->log);
     logs->pane.follows = log_subject_is_active(subject);
-    if (subject->step ? json_is(subject->step, "state", "FAILED") : failure_of(subject->cluster) != NULL)
-        logs_seek_error_unasked(logs);
+    seek_failure(logs, subject);
 }
 
 /* Takes `note`, and from the top or the bottom of `rect` the lines that it needs. */
@@ -201,6 +210,8 @@ static void refresh(View *view, bool now)
         return;
     if (logs->log) {
         log_refresh(logs->log);
+        if (!log_text(logs->log))
+            seek_failure(logs, &subject);
     } else if (logs->finder && log_finder_finding(logs->finder)->error) {
         g_clear_pointer(&logs->finder, log_finder_free);
         app_redraw(view->app);
@@ -255,4 +266,8 @@ void logs_open(App *app, LogKind kind, const char *cluster, const char *step, co
     logs->application = g_strdup(application);
     logs->chooses = kind == LOGS_OF_STEP && !step;
     logs->pane = (LogPane){.wraps = true, .hit = -1};
+    /* The latest trouble is not to be chosen from steps that were read long ago. */
+    g_autofree char *steps = fact_key(FACT_STEPS, cluster);
+    if (logs->chooses)
+        session_refresh(app->session, steps, false);
 }

@@ -2,7 +2,7 @@
 #include "unit.h"
 
 #define SHRINK GROUPS, "{'core_instance_group': {'instance_count': 3}}", "disruptive", "ModifyInstanceGroups"
-#define USE(members) .facts = "{'hdfs/" GROUPS "': {" members "}}"
+#define USE(members) .facts = "{'hdfs': {" members "}}"
 
 TEST(a_core_shrink_says_whether_the_data_fits_and_is_never_refused_for_it)
 {

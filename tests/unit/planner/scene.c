@@ -55,7 +55,8 @@ static const struct {
 };
 
 static const char other_facts[] =
-    "{'steps': [], 'namesakes': [], 'nodes': [],"
+    "{'hdfs': {'used_percent': 10, 'core_nodes': 4},"
+    " 'steps': [], 'namesakes': [], 'nodes': [],"
     " 'security-groups': [{'id': 'sg-1', 'vpc_id': 'vpc-1'}, {'id': 'sg-2', 'vpc_id': 'vpc-1'},"
     "                     {'id': 'sg-far', 'vpc_id': 'vpc-2'}],"
     " 'subnets': [{'id': 'subnet-a', 'zone': 'a', 'vpc_id': 'vpc-1', 'free_addresses': 200, 'public': false},"
