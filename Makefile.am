@@ -18,7 +18,7 @@ unit_tests_LDADD = $(LDADD) $(CMOCKA_LIBS)
 
 # Files under share/ that are compiled in.
 embedded =
-EXTRA_DIST = $(embedded) LICENSE pyproject.toml .clang-format .clang-tidy docs packaging scripts \
+EXTRA_DIST = $(embedded) LICENSE pyproject.toml .clang-format .clang-tidy bench docs packaging scripts \
 	tests/acceptance tests/e2e tests/requirements.txt tests/tools/screenshot.py
 CLEANFILES = embedded-files.c
 nodist_libemrald_a_SOURCES = embedded-files.c

@@ -114,3 +114,21 @@ use_python() {
     fi
     PATH=${EMRALD_PYTHON_ENV:-$PWD/build/python}/bin:$PATH
 }
+
+# Puts the pinned AWS CLI, Terraform and its AWS provider first on PATH. Without micromamba they must be there already.
+use_peers() {
+    peers="awscli==2.36.47 terraform==1.15.5 terraform-provider-aws==6.46.0"
+    if has micromamba; then
+        if [ "$(cat build/peers/pins 2>/dev/null)" != "$PWD $peers" ]; then
+            say "installing $peers in build/peers"
+            rm -rf build/peers
+            # shellcheck disable=SC2086 # one word a package
+            conda_create peers $peers
+            echo "$PWD $peers" >build/peers/pins
+        fi
+        PATH=$PWD/build/peers/bin:$PATH
+    fi
+    for peer in aws terraform; do
+        has $peer || die "$peer is not on PATH, and there is no micromamba to install it with"
+    done
+}

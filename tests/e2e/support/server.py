@@ -207,6 +207,9 @@ class Handler(BaseHTTPRequestHandler):
         if len(self.body) < length:
             return None
         time.sleep(self.server.latency)
+        return self.checked_reply()
+
+    def checked_reply(self):
         signed = wire.signer(self.command, self.path, self.headers, self.body, KEYS)
         if not signed:
             self.server.problems.append("a request's signature or session token is wrong")

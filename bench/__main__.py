@@ -1,0 +1,43 @@
+"""Measures emrald beside its peers, and prints a table. Exits 1 if a target is missed."""
+
+import argparse
+import gc
+import os
+import sys
+from concurrent.futures import ProcessPoolExecutor
+
+from bench import commands, polling, screens, table
+
+PARTS = {
+    "list": commands.listing,
+    "plan": commands.planning,
+    "start": screens.first_frame,
+    "large": screens.large_account,
+    "growth": screens.growth,
+    "polling": polling.measure,
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of: {', '.join(PARTS)}")
+    asked = parser.parse_args().parts or list(PARTS)
+    if unknown := [name for name in asked if name not in PARTS]:
+        parser.error(f"there is no part named {unknown[0]}")
+    gc.disable()  # a collection over a large account would stall the server and the stopwatch
+    load = os.getloadavg()[0]
+    rows = []
+    with ProcessPoolExecutor(1) as beside:
+        # It sleeps for nearly all of its four minutes, so the other parts run meanwhile.
+        polled = beside.submit(PARTS["polling"]) if "polling" in asked else None
+        for name in filter(asked.__contains__, PARTS):
+            print(f"measuring: {name}", file=sys.stderr)
+            rows += polled.result() if name == "polling" else PARTS[name]()
+            gc.collect()
+    print(table.render(rows))
+    print(f"\n{os.cpu_count()} cores; load average {load:.1f} before, {os.getloadavg()[0]:.1f} after")
+    return any(row.holds is False for row in rows)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

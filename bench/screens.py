@@ -1,0 +1,163 @@
+"""The UI: its start, a large account, and one ten times as large."""
+
+import re
+from statistics import median
+
+from bench.commands import Command, medians
+from bench.console import Console
+from bench.stage import sized_account, stage
+from bench.table import Row, duration, race, size
+from support import fixtures
+from support.matching import wait_until
+from support.screens import settings
+
+INSTANCES, CLUSTERS = 10_000, 500
+RUNS = 5
+FRAME = 1 / 60
+SLOW_LINK = 0.5
+
+
+def first_frame():
+    with stage(fixtures.account()) as (emrald, server):
+        server.delay = SLOW_LINK
+
+        def start():
+            with Console(emrald) as console:
+                return console.until("Loading from AWS")
+
+        peer = Command(emrald, "aws", "--version")
+        peer.run()
+        ours, theirs = medians(start, peer.run, rounds=5)
+    early = ours < SLOW_LINK
+    return [
+        race("First frame", ours, "`aws --version`", theirs, 10),
+        Row("… comes before any reply", "yes" if early else "no", target="yes", holds=early),
+    ]
+
+
+def load_ec2(console, count):
+    """Opens the instances and then the volumes, and returns the seconds until all of both are listed."""
+    return sum(
+        console.press(key, lambda text, tab=tab: tab in text and f" {count} listed" in text, patience=300)
+        for key, tab in (("2", "[2 Instances]"), ("3", "[3 Volumes]"))
+    )
+
+
+def open_console(emrald):
+    console = Console(emrald)
+    console.until("batch-")
+    return console
+
+
+def selected(text):
+    """The name under the cursor, in a list; half-way through a frame there may be none."""
+    return re.findall(r"▸ +(node-\d+) ", text)
+
+
+def move(console):
+    before = selected(console.text)
+    return console.press("j", lambda text: selected(text) not in (before, []))
+
+
+def work_the_keys(console):
+    """Moves, sorts both ways, types a filter and clears it. Yields the seconds that each key took."""
+    yield move(console)
+    yield console.press("i", "NAME↓")
+    yield console.press("i", "NAME↑")
+    yield console.press("/", "Filter")
+    for typed in ("n", "no"):
+        yield console.press(typed[-1], f"Filter {typed} ")
+    yield console.press("\x15", "Filter  ")
+    yield console.press("\r", lambda text: "Filter" not in text)
+
+
+def keys_while_loading(emrald):
+    times = []
+    with open_console(emrald) as console:
+        console.press("2", "node-")
+        while "so far" in console.text and len(times) < 1000:
+            for seconds in work_the_keys(console):
+                times += [seconds] if "so far" in console.text else []
+    assert times, "the list was whole before a key could be pressed"
+    return times
+
+
+def key_row(work, runs):
+    usual, slowest = median(seconds for run in runs for seconds in run), median(map(max, runs))
+    figure = f"{duration(usual)}; slowest {duration(slowest)}"
+    return Row(work, figure, target=f"≤ {duration(FRAME)}", holds=slowest <= FRAME)
+
+
+def cursor_bytes(console):
+    """The most that one move sends, of enough moves to scroll."""
+    sizes = []
+    for _ in range(60):
+        before = console.received
+        move(console)
+        sizes.append(console.received - before)
+    return max(sizes)
+
+
+def rows_at_first(emrald, server):
+    """How many instances are listed when the first one shows, on a slow link."""
+    with open_console(emrald) as console:
+        server.delay = SLOW_LINK
+        console.press("2", "node-")
+        server.delay = 0
+        return int(re.search(r"(\d+) (so far|listed)", console.text)[1])
+
+
+def large_account():
+    with stage(sized_account(INSTANCES, CLUSTERS)) as (emrald, server):
+        with open_console(emrald) as console:
+            load_ec2(console, INSTANCES)
+            console.press("1", f" {CLUSTERS} listed")
+            console.press("2", "node-")
+            moved = cursor_bytes(console)
+            loaded = [[seconds for _ in range(3) for seconds in work_the_keys(console)] for _ in range(RUNS)]
+            refresh(console, server)
+            peak = console.peak_mib()
+        loading = [keys_while_loading(emrald) for _ in range(2 * RUNS)]
+        first = rows_at_first(emrald, server)
+    return [
+        Row("10,000 instances, 10,000 volumes, 500 clusters", size(peak), target="≤ 40 MiB", holds=peak <= 40),
+        Row("… rows when the first shows", f"{first:,}", target="one page", holds=first <= 1000),
+        key_row("… a key: move, sort, filter", loaded),
+        key_row("… a key while loading", loading),
+        Row("… a cursor move, at most", f"{moved} bytes", target="< 500 bytes", holds=moved < 500),
+    ]
+
+
+def refresh(console, server):
+    """Reads the instances again, which holds the old rows and the new at once."""
+    server.exchanges = []
+    console.send("r")
+    wait_until(lambda: len(server.exchanges) >= INSTANCES // 1000, lambda: "the list was not read again")
+    while console.read(SLOW_LINK):
+        pass
+
+
+def load_whole(scale):
+    """The seconds to list the instances and volumes, and the peak memory once the clusters are in too."""
+    with stage(sized_account(scale * INSTANCES, scale * CLUSTERS)) as (emrald, _):
+        settings(emrald, "refresh_seconds = 0;")
+        with open_console(emrald) as console:
+            load_ec2(console, scale * INSTANCES)
+            times = []
+            for _ in range(RUNS):
+                with open_console(emrald) as timed:
+                    times.append(load_ec2(timed, scale * INSTANCES))
+            # EMR's quota lets 5,000 clusters in over 160 seconds.
+            console.press("1", f" {scale * CLUSTERS} listed", patience=300)
+            return median(times), console.peak_mib()
+
+
+def growth():
+    (time, mib), (tenfold_time, tenfold_mib) = load_whole(1), load_whole(10)
+    return [
+        Row(work, f"{show(small)} → {show(large)}", "", f"{large / small:.1f}×", "≤ 10×", large <= 10 * small)
+        for work, show, small, large in (
+            ("Ten times that account: time to load", duration, time, tenfold_time),
+            ("… peak memory", size, mib, tenfold_mib),
+        )
+    ]
