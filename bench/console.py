@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pyte
 
+from support.matching import PATIENCE
+
 COLUMNS, LINES = 120, 40
 # A frame is over when nothing has followed it for this long.
 FRAME_GAP = 0.002
@@ -70,7 +72,7 @@ class Console:
             self.text = self._screen.text()
         return came_at
 
-    def until(self, condition, patience=60):
+    def until(self, condition, patience=PATIENCE):
         """The seconds from the last key, or the start, to the frame that holds a text or satisfies a function."""
         holds = condition if callable(condition) else lambda text: condition in text
         while time.monotonic() < self._asked_at + patience:
@@ -83,7 +85,7 @@ class Console:
         self._asked_at = time.monotonic()
         os.write(self._line, key.encode())
 
-    def press(self, key, condition, patience=60):
+    def press(self, key, condition, patience=PATIENCE):
         self.send(key)
         return self.until(condition, patience)
 

@@ -50,13 +50,13 @@ def open_console(emrald):
 
 
 def selected(text):
-    """The name under the cursor, in a list; half-way through a frame there may be none."""
-    return re.findall(r"▸ +(node-\d+) ", text)
+    """The name under the cursor, unless it is on the top line, where rows that are loading pass through."""
+    return re.findall(r"node-.*\n ▸ (node-\d+) ", text)
 
 
 def move(console):
     before = selected(console.text)
-    return console.press("j", lambda text: selected(text) not in (before, []))
+    return console.press("j", lambda text: selected(text) not in (before, []) and text.count("▸") == 1)
 
 
 def work_the_keys(console):

@@ -116,22 +116,35 @@ cJSON *json_read_file(const char *path, GError **error)
     return root;
 }
 
+static bool is_plain(char c)
+{
+    return c >= ' ' && c <= '~' && c != '"' && c != '\\';
+}
+
+/* Returns where the next character starts. */
+static const char *print_special(GString *out, const char *text)
+{
+    gunichar c = g_utf8_get_char_validated(text, -1);
+    bool valid = g_unichar_validate(c);
+    if (c == '"' || c == '\\' || c == '\n')
+        g_string_append_printf(out, "\\%c", c == '\n' ? 'n' : (char)c);
+    else if (!valid || text_is_control(c))
+        g_string_append_printf(out, "\\u%04x", valid ? c : 0xFFFD);
+    else
+        g_string_append_unichar(out, c);
+    return valid ? g_utf8_next_char(text) : text + 1;
+}
+
 /* cJSON's own printer passes DEL and the C1 controls through to the terminal. */
 static void print_string(GString *out, const char *text)
 {
     g_string_append_c(out, '"');
     while (*text) {
-        gunichar c = *text & 0x80 ? g_utf8_get_char_validated(text, -1) : (gunichar)*text;
-        bool valid = c < 0x80 || g_unichar_validate(c);
-        if (c == '"' || c == '\\' || c == '\n')
-            g_string_append_printf(out, "\\%c", c == '\n' ? 'n' : (char)c);
-        else if (!valid || text_is_control(c))
-            g_string_append_printf(out, "\\u%04x", valid ? c : 0xFFFD);
-        else if (c < 0x80)
-            g_string_append_c(out, (char)c);
-        else
-            g_string_append_unichar(out, c);
-        text = valid ? g_utf8_next_char(text) : text + 1;
+        const char *end = text;
+        while (is_plain(*end))
+            end++;
+        g_string_append_len(out, text, end - text);
+        text = *end ? print_special(out, end) : end;
     }
     g_string_append_c(out, '"');
 }
@@ -139,7 +152,9 @@ static void print_string(GString *out, const char *text)
 static void print_line_break(GString *out, int depth)
 {
     if (depth >= 0)
-        g_string_append_printf(out, "\n%*s", 2 * depth, "");
+        g_string_append_c(out, '\n');
+    for (int i = 0; i < 2 * depth; i++)
+        g_string_append_c(out, ' ');
 }
 
 /* A negative `depth` prints on one line. */

@@ -43,11 +43,30 @@ static void lay_out_columns(List *list)
             add_column(list, i);
 }
 
-/* The rows that `shown` points to may be gone, so the selection was noted when it was last drawn. */
-static void forget_order(gpointer data)
+static void forget_order(List *list)
+{
+    g_clear_pointer(&list->sorted, g_ptr_array_unref);
+    g_clear_pointer(&list->shown, g_ptr_array_unref);
+    app_redraw(list->app);
+}
+
+static void note_selection(List *list)
+{
+    Row row = list->shown->pdata[list->table.cursor.index];
+    g_free(list->selected);
+    list->selected = g_strdup(row[LIST_ID]);
+    list->selected_at = list->table.cursor.index;
+}
+
+static void on_rows(gpointer data)
 {
     List *list = data;
-    g_clear_pointer(&list->sorted, g_ptr_array_unref);
+    /* A move that has not been drawn yet must not be lost. */
+    if (list->shown && list->shown->len && list->table.cursor.index != list->selected_at)
+        note_selection(list);
+    /* While a list loads, rows are only added at its end. */
+    if (!listing_status(list->listing)->loading)
+        g_clear_pointer(&list->sorted, g_ptr_array_unref);
     g_clear_pointer(&list->shown, g_ptr_array_unref);
     app_redraw(list->app);
 }
@@ -57,7 +76,7 @@ void list_show_ended(List *list, bool shows_ended)
     forget_order(list);
     g_clear_pointer(&list->listing, listing_free);
     list->shows_ended = shows_ended;
-    list->listing = listing_new(list->app->session, list->kind, NULL, shows_ended, forget_order, list);
+    list->listing = listing_new(list->app->session, list->kind, NULL, shows_ended, on_rows, list);
 }
 
 void list_sort(List *list, int column, bool descending)
@@ -139,7 +158,7 @@ static void filter_rows(List *list)
         const cJSON *read = fact ? fact->value : NULL;
         if ((needs_tags && !read) || !row_filter_matches(list->filter, row, json_get(read, "tags")))
             continue;
-        if (text_equal(row[LIST_ID], list->selected))
+        if (list->selected && g_str_equal(row[LIST_ID], list->selected))
             cursor->index = (int)list->shown->len;
         g_ptr_array_add(list->shown, (gpointer)row);
     }
@@ -147,24 +166,27 @@ static void filter_rows(List *list)
     list->selected_at = cursor->index;
 }
 
+static void sort_rows(List *list)
+{
+    const GPtrArray *rows = listing_rows(list->listing);
+    if (!list->sorted)
+        list->sorted = g_ptr_array_sized_new(rows->len);
+    guint sorted = list->sorted->len;
+    for (guint i = sorted; i < rows->len; i++)
+        g_ptr_array_add(list->sorted, rows->pdata[i]);
+    if (sorted < rows->len)
+        rows_sort(list->sorted, sorted, list->columns, list->sort_column, list->descending);
+}
+
 Row list_update(List *list)
 {
-    if (!list->sorted) {
-        const GPtrArray *rows = listing_rows(list->listing);
-        list->sorted = g_ptr_array_sized_new(rows->len);
-        for (guint i = 0; i < rows->len; i++)
-            g_ptr_array_add(list->sorted, rows->pdata[i]);
-        rows_sort(list->sorted, list->columns, list->sort_column, list->descending);
-    }
+    sort_rows(list);
     if (!list->shown)
         filter_rows(list);
     int index = list->table.cursor.index;
     Row row = index >= 0 ? list->shown->pdata[index] : NULL;
     /* While the first pages come in, a cursor that has not been moved stays at the top. */
-    if (row && (index != list->selected_at || listing_status(list->listing)->read_at)) {
-        g_free(list->selected);
-        list->selected = g_strdup(row[LIST_ID]);
-        list->selected_at = index;
-    }
+    if (row && (index != list->selected_at || listing_status(list->listing)->read_at))
+        note_selection(list);
     return row;
 }

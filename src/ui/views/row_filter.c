@@ -140,8 +140,33 @@ static int compare_rows(gconstpointer first, gconstpointer second, gpointer data
     return result ? result * order->sign : strcmp(a[LIST_ID], b[LIST_ID]);
 }
 
-void rows_sort(GPtrArray *rows, const Column *columns, int column, bool descending)
+/* How many of the first `count` rows come before `row`. */
+static guint place_of(Row row, const GPtrArray *rows, guint count, Order *order)
+{
+    guint low = 0;
+    while (low < count) {
+        guint middle = low + (count - low) / 2;
+        if (compare_rows((gconstpointer)&rows->pdata[middle], (gconstpointer)&row, order) < 0)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+void rows_sort(GPtrArray *rows, guint sorted, const Column *columns, int column, bool descending)
 {
     Order order = {column, descending ? -1 : 1, columns[column].type == COLUMN_NUMBER};
-    g_ptr_array_sort_with_data(rows, compare_rows, &order);
+    g_autoptr(GPtrArray) added = g_ptr_array_sized_new(rows->len - sorted);
+    for (guint i = sorted; i < rows->len; i++)
+        g_ptr_array_add(added, rows->pdata[i]);
+    g_ptr_array_sort_with_data(added, compare_rows, &order);
+    /* From the last to the first, so that no row is moved twice. */
+    for (guint i = added->len; i-- > 0;) {
+        guint place = place_of(added->pdata[i], rows, sorted, &order);
+        gpointer *at = rows->pdata + place;
+        memmove((void *)(at + i + 1), (void *)at, (sorted - place) * sizeof *at);
+        at[i] = added->pdata[i];
+        sorted = place;
+    }
 }

@@ -16,5 +16,6 @@ bool row_filter_needs_tags(const RowFilter *filter);
 /* `tags` is a map for such a row, or NULL. */
 bool row_filter_matches(const RowFilter *filter, Row row, const cJSON *tags);
 
-/* Rows with no value come last either way, and equal ones are in the order of their ids. */
-void rows_sort(GPtrArray *rows, const Column *columns, int column, bool descending);
+/* Rows with no value come last either way, and equal ones are in the order of their ids. The first `sorted`
+ * rows are in that order already, so that a list is not sorted all over again for each page. */
+void rows_sort(GPtrArray *rows, guint sorted, const Column *columns, int column, bool descending);

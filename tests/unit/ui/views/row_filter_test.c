@@ -46,7 +46,7 @@ static void assert_order(int column, bool descending, const char *ids)
     g_autoptr(GPtrArray) sorted = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
         g_ptr_array_add(sorted, (gpointer)rows[i]);
-    rows_sort(sorted, columns, column, descending);
+    rows_sort(sorted, 0, columns, column, descending);
     for (guint i = 0; i < sorted->len; i++)
         assert_int_equal(*((Row)sorted->pdata[i])[LIST_ID], ids[i]);
 }
@@ -56,4 +56,29 @@ TEST(rows_sort_orders_numbers_by_value_and_puts_blanks_last)
     assert_order(4, false, "cba");
     assert_order(LIST_NAME, false, "bac");
     assert_order(LIST_NAME, true, "abc");
+}
+
+TEST(rows_sort_gives_the_same_order_page_by_page)
+{
+    enum { COUNT = 200 };
+    char ids[COUNT][4], names[COUNT][4];
+    const char *cells[COUNT][2];
+    g_autoptr(GPtrArray) paged = g_ptr_array_new();
+    for (guint page = 1; paged->len < COUNT; page += 3) {
+        guint sorted = paged->len;
+        for (guint i = sorted; i < MIN(sorted + page, COUNT); i++) {
+            g_snprintf(ids[i], sizeof ids[i], "%03u", i * 37 % COUNT);
+            g_snprintf(names[i], sizeof names[i], "%02u", i * 11 % 23);
+            cells[i][LIST_ID] = ids[i];
+            cells[i][LIST_NAME] = i % 7 ? names[i] : "";
+            g_ptr_array_add(paged, (gpointer)cells[i]);
+        }
+        rows_sort(paged, sorted, columns, LIST_NAME, true);
+    }
+    g_autoptr(GPtrArray) whole = g_ptr_array_new();
+    for (guint i = 0; i < COUNT; i++)
+        g_ptr_array_add(whole, (gpointer)cells[i]);
+    rows_sort(whole, 0, columns, LIST_NAME, true);
+    for (guint i = 0; i < COUNT; i++)
+        assert_ptr_equal(paged->pdata[i], whole->pdata[i]);
 }
