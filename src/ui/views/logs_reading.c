@@ -226,7 +226,7 @@ ACTION_TABLE(log_reading_actions) = {
     {"yank", "y", NULL, "Copy the file's address in S3 to the clipboard", copy_uri, has_file},
     {"down", "Down j", NULL, "Move down", down, has_text},
     {"up", "Up k", NULL, "Move up", up, has_text},
-    {"page-down", "PgDn Ctrl-f Space", NULL, "Move down a page", page_down, has_text},
+    {"page-down", "PgDn Ctrl-f", NULL, "Move down a page", page_down, has_text},
     {"page-up", "PgUp Ctrl-b", NULL, "Move up a page", page_up, has_text},
     {"top", "g Home", NULL, "Go to the top", go_to_top, has_text},
     {"bottom", "G End", NULL, "Go to the end, and stay there", follow, has_text},

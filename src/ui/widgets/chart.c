@@ -13,7 +13,7 @@ typedef struct {
 static const Glyphs *glyphs(void)
 {
     static const Glyphs unicode = {{" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"}, "_", "│", "┤", "└", "─", "┬"};
-    static const Glyphs ascii = {{" ", ".", ".", ".", ":", ":", ":", "#", "#"}, "_", "|", "+", "+", "-", "+"};
+    static const Glyphs ascii = {{" ", ".", ".", ".", ":", ":", ":", "#", "#"}, "_", "|", "|", "+", "-", "+"};
     return g_get_charset(NULL) ? &unicode : &ascii;
 }
 
