@@ -43,7 +43,7 @@ static bool check_tokens(const char *text, GError **error)
 
 static const char *syntax_cause(const char *text, const char *at)
 {
-    if (!text[strspn(text, " \t\r\n")])
+    if (text_is_blank(text))
         return "there is no JSON in it";
     const char *comma = at;
     while (comma > text && g_ascii_isdigit(comma[-1]))

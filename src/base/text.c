@@ -14,6 +14,11 @@ bool text_in(const char *text, const char *const *words)
     return text && g_strv_contains(words, text);
 }
 
+bool text_is_blank(const char *text)
+{
+    return text && !text[strspn(text, " \t\r\n")];
+}
+
 bool text_is_control(gunichar c)
 {
     bool breaks_or_reorders = (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);

@@ -11,6 +11,9 @@ bool text_equal(const char *a, const char *b);
 #define text_is_any(text, ...) text_in((text), (const char *const[]){__VA_ARGS__, NULL})
 bool text_in(const char *text, const char *const *words);
 
+/* Whether `text`, which may be NULL, is there and has nothing but white space. */
+bool text_is_blank(const char *text);
+
 /* Whether a terminal could take `c` as a command, or let it reorder the text around it. */
 bool text_is_control(gunichar c);
 

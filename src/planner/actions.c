@@ -219,9 +219,13 @@ void action_plan(Planning *planning, const cJSON *action)
 {
     const char *name = json_text(action, "name");
     for (size_t i = 0; i < G_N_ELEMENTS(actions); i++) {
-        if (!g_str_equal(actions[i].name, name) || actions[i].kind != planning->plan->kind || !planning->live)
+        if (!g_str_equal(actions[i].name, name))
             continue;
-        if (planning->edits->child)
+        if (actions[i].kind != planning->plan->kind || !planning->live)
+            planning_refuse(planning, "no-such-action", "", "%s is for %s, not for this %s.", name,
+                            actions[i].kind == SPEC_CLUSTER ? "a live cluster (j-…)" : "an instance (i-…)",
+                            planning->root->label);
+        else if (planning->edits->child)
             planning_refuse(planning, "conflict", "", "%s takes no edits. Apply them on their own.", name);
         else if (cluster_has_ended(planning->live) && actions[i].plan != terminate)
             planning_refuse(planning, "cluster-ended", "", "The cluster is %s.", json_text(planning->live, "state"));
@@ -229,6 +233,5 @@ void action_plan(Planning *planning, const cJSON *action)
             actions[i].plan(planning, action);
         return;
     }
-    planning_refuse(planning, "no-such-action", "", "There is no action \"%s\" for this %s.", name,
-                    planning->root->label);
+    planning_refuse(planning, "no-such-action", "", "There is no action \"%s\".", name);
 }

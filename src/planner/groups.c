@@ -75,6 +75,20 @@ static void plan_group(Planning *planning, const Part *group)
         reconfigure_group(planning, group);
 }
 
+/* A group that is emptied may be handing its work to those that the same plan adds, as in a swap. */
+static void empty_only_once_new_groups_run(const Planning *planning)
+{
+    bool empties_later = false;
+    for (guint i = planning->plan->calls->len; i-- > 0;) {
+        Call *call = planning->plan->calls->pdata[i];
+        const cJSON *count = json_member(json_first(json_member(call->params, "InstanceGroups")), "InstanceCount");
+        if (g_str_equal(call->operation, "AddInstanceGroups"))
+            call->blocks = call->blocks || empties_later;
+        else
+            empties_later = empties_later || (count && count->valueint == 0);
+    }
+}
+
 void groups_plan(Planning *planning)
 {
     g_autoptr(GPtrArray) groups = planning_node_parts(planning);
@@ -94,4 +108,5 @@ void groups_plan(Planning *planning)
                 plan_group(planning, group);
         }
     }
+    empty_only_once_new_groups_run(planning);
 }

@@ -179,18 +179,29 @@ static void check_fleet(Planning *planning, const Part *fleet)
                         MOST_TYPES, MOST_TYPES_WITH_STRATEGY);
 }
 
+/* Where groups and fleets are mixed, the fault is not in the master, and least of all in one that is live. */
+static FieldFlags intended_kind(const GPtrArray *parts)
+{
+    const Part *chosen = NULL;
+    for (guint i = 0; i < parts->len; i++) {
+        const Part *part = parts->pdata[i];
+        if (!chosen || (part_has_role(part, "master") && (part->live || !part_has_role(chosen, "master"))))
+            chosen = part;
+    }
+    return chosen ? chosen->field->flags & (FIELD_GROUPS | FIELD_FLEETS) : 0;
+}
+
 static void check_roles(Planning *planning, const GPtrArray *parts)
 {
     const cJSON *desired = planning->desired;
-    FieldFlags kinds = 0;
+    FieldFlags kinds = intended_kind(parts);
     const Part *task = NULL;
     for (guint i = 0; i < parts->len; i++) {
         const Part *part = parts->pdata[i];
-        if (kinds && !(kinds & part->field->flags & (FIELD_GROUPS | FIELD_FLEETS)))
+        if (!(kinds & part->field->flags))
             planning_refuse(planning, "groups-and-fleets", part->field->key,
                             "A cluster has instance groups or instance fleets, never both. To copy one into the other "
                             "kind, set its old master to null.");
-        kinds = kinds ? kinds : part->field->flags;
         if (part_has_role(part, "task") && (planning->launches || !part->live))
             task = part;
     }

@@ -77,7 +77,7 @@ void release_check(Planning *planning)
         g_autoptr(GString) firsts = g_string_new(features[i].firsts);
         g_string_replace(firsts, " ", " or emr-", 0);
         planning_refuse(planning, "release-too-old", features[i].key,
-                        "%s cannot do this: it came with emr-%s. Leave it out, or use a newer release_label.",
+                        "%s cannot do this: it came with emr-%s. Clear it, or use a newer release_label.",
                         json_text(planning->desired, "release_label"), firsts->str);
     }
 }

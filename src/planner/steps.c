@@ -104,12 +104,18 @@ void steps_check_launch(Planning *planning)
         planning_refuse(planning, "queue-full", "step", "A cluster queues at most %d steps.", MOST_ACTIVE_STEPS);
 }
 
+/* By that action's present name or its old one. */
+static bool can_end_cluster(const cJSON *step)
+{
+    return g_str_has_prefix(json_text(step, "action_on_failure"), "TERMINATE");
+}
+
 /* The runtime role is not listed by AWS, and a failure action counts only where the edit names one. */
 static bool is_same_step(const Field *field, const cJSON *step, const cJSON *edit, const cJSON *live_step)
 {
     g_autoptr(cJSON) compared = json_copy(step);
     json_set(compared, "execution_role_arn", NULL);
-    if (!json_member(edit, "action_on_failure"))
+    if (!json_member(edit, "action_on_failure") || (can_end_cluster(step) && can_end_cluster(live_step)))
         json_set(compared, "action_on_failure", json_copy(json_member(live_step, "action_on_failure")));
     return field_equal(field, compared, live_step);
 }
@@ -193,7 +199,7 @@ static void rate_step(Planning *planning, const Change *change, const cJSON *ste
                       json_is(replaced, "state", "RUNNING")
                           ? "A step cannot be edited. Interrupts the one that is running, and queues this one last."
                           : "A step cannot be edited. Cancels the one that is pending, and queues this one last.");
-    else if (g_str_has_prefix(json_text(step, "action_on_failure"), "TERMINATE"))
+    else if (can_end_cluster(step))
         planning_rate(planning, change->path, IMPACT_DISRUPTIVE, "If this step fails, the cluster is terminated.");
     else
         planning_rate(planning, change->path, IMPACT_IN_PLACE, NULL);

@@ -174,6 +174,10 @@ bool spec_assign(const Field *root, cJSON *edits, const cJSON *live, const char 
     /* The planner reads the old keys, and warns of them. */
     if (root == &cluster_root && legacy_is_key(path) && g_utf8_validate(equals, -1, NULL))
         return json_set(edits, path, json_new_string(equals + 1));
+    /* What a shell variable that was never set leaves. */
+    const Field *field = text_is_blank(equals + 1) ? spec_field_at(root, path, NULL) : NULL;
+    if (field && field->type != FIELD_TEXT && field->type != FIELD_PRICE)
+        return error_set(error, "it has no value after the =; to clear it, use --unset");
     return spec_set_text(root, edits, live, path, equals + 1, error);
 }
 

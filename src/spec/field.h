@@ -19,7 +19,7 @@ typedef enum {
 } FieldType;
 
 typedef enum {
-    FIELD_REQUIRED = 1 << 0,
+    FIELD_REQUIRED = 1 << 0,  /* cannot be cleared, and must be given unless it has a preset */
     FIELD_FILLED = 1 << 1,    /* AWS fills it in, so clearing it changes nothing that is live */
     FIELD_STATUS = 1 << 2,    /* only reported: in a live spec, and in no form, export or diff */
     FIELD_HIDDEN = 1 << 3,    /* a spec may have it; forms and exports do not */

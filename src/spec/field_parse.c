@@ -55,7 +55,7 @@ static cJSON *refuse(const Field *field, const cJSON *value, GError **error)
     bool is_numeric = field->type == FIELD_INT || field->type == FIELD_NUMBER || field->type == FIELD_PRICE;
     if (is_numeric && strchr(json_text(value, ""), ','))
         error_set(error, "%s is ambiguous: write %s, with no comma", shown, expected);
-    else if (g_utf8_strlen(shown, -1) > 60 || (field->flags & FIELD_SECRET))
+    else if (g_utf8_strlen(shown, -1) > 60 || field->type == FIELD_TEXT) /* any text may be a secret */
         error_set(error, "must be %s", expected);
     else
         error_set(error, "must be %s, not %s", expected, shown);

@@ -40,10 +40,10 @@ static cJSON *merge_block(const Field *field, const cJSON *live, const cJSON *ed
         g_autoptr(cJSON) value = member ? merge_value(row, old, member, member_path, errors) : NULL;
         if (!value_is_empty(value))
             json_set(block, row->key, g_steal_pointer(&value));
+        else if ((row->flags & FIELD_REQUIRED) && (is_new ? !row->preset : old != NULL))
+            notice_add(errors, "missing-key", member_path, "%s", is_new ? "is required" : "cannot be cleared");
         else if (row->preset && !(is_new && (row->flags & FIELD_FILLED)))
             json_set(block, row->key, field_parse(row, row->preset, NULL));
-        else if ((row->flags & FIELD_REQUIRED) && (is_new || old))
-            notice_add(errors, "missing-key", member_path, "%s", is_new ? "is required" : "cannot be cleared");
         else
             json_set(block, row->key, NULL);
     }
@@ -84,9 +84,26 @@ static cJSON *merge_list(const Field *field, const cJSON *live, const cJSON *edi
     return entries;
 }
 
+static bool only_clears(const cJSON *edit)
+{
+    json_each (member, edit)
+        if (!only_clears(member))
+            return false;
+    return cJSON_IsNull(edit) || (cJSON_IsObject(edit) && edit->child);
+}
+
+/* Clearing never makes a block out of its defaults, such as an idle timeout that nobody asked for. */
+static bool leaves_no_block(const Field *field, const cJSON *live, const cJSON *edit)
+{
+    bool names_all = true;
+    field_each (row, field)
+        names_all = names_all && cJSON_IsNull(json_member(edit, row->key));
+    return names_all || (!live && only_clears(edit));
+}
+
 static cJSON *merge_value(const Field *field, const cJSON *live, const cJSON *edit, const char *path, cJSON *errors)
 {
-    if (cJSON_IsNull(edit))
+    if (cJSON_IsNull(edit) || (field->type == FIELD_BLOCK && leaves_no_block(field, live, edit)))
         return NULL;
     if (field->type == FIELD_BLOCK)
         return edit->child ? merge_block(field, live, edit, path, errors) : json_copy(live);

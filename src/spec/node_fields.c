@@ -56,9 +56,9 @@ static const Field disk_fields[] = {
     STATUS_ROW("applied_version", FIELD_INT, "LastSuccessfullyAppliedConfigurationsVersion")
 
 #define COUNT_ROW \
-    {.key = "instance_count", .label = "Nodes", .type = FIELD_INT, .min = 0, .max = 2000, .preset = "1", \
-     .help = "How many nodes to run.", .cost = COST_DEPENDS, .note = "Growing is in place; shrinking drains nodes.", \
-     .read = "RequestedInstanceCount", .write = "InstanceCount"}
+    {.key = "instance_count", .label = "Nodes", .type = FIELD_INT, .flags = FIELD_REQUIRED, .min = 0, .max = 2000, \
+     .preset = "1", .help = "How many nodes to run.", .cost = COST_DEPENDS, \
+     .note = "Growing is in place; shrinking drains nodes.", .read = "RequestedInstanceCount", .write = "InstanceCount"}
 
 static const Field shrink_fields[] = {
     {.key = "decommission_timeout", .label = "Drain timeout", .type = FIELD_INT, .min = 0, .max = 604800, .unit = "s",

@@ -169,16 +169,38 @@ static cJSON *read_scalar(const Reader *reader, const Field *field, const cJSON 
     return value ? value : fault(reader, "bad-value", path, error->message);
 }
 
+/* Terraform's state has "" for text that was never given. For a number or a block it is a slip, and clearing would cost
+ * nodes or a protection. */
+static cJSON *read_blank(const Reader *reader, const Field *field, const char *path)
+{
+    if (field->flags & FIELD_AWS_SHAPE)
+        return field->flags & FIELD_PARTIAL ? cJSON_CreateArray() : cJSON_CreateNull();
+    switch (field->type) {
+    case FIELD_INT:
+    case FIELD_NUMBER:
+    case FIELD_BOOL:
+    case FIELD_BLOCK:
+    case FIELD_LIST:
+        return wrong_type(reader, field, path);
+    case FIELD_MAP:
+        return cJSON_CreateObject();
+    default:
+        return cJSON_CreateNull();
+    }
+}
+
 static cJSON *read_value(const Reader *reader, const Field *field, const cJSON *written, const char *path)
 {
     if (cJSON_IsNull(written) && (field->flags & FIELD_PARTIAL))
         return fault(reader, "bad-value", path,
                      "null would not clear this list, which only names the entries to touch; leave it out, or change "
                      "each entry");
-    if (cJSON_IsNull(written) || (json_is(written, "", "") && !(field->flags & FIELD_PARTIAL)))
+    if (cJSON_IsNull(written))
         return cJSON_CreateNull();
+    if (text_is_blank(json_string(written, "")) || (field->type == FIELD_MAP && value_is_empty(written)))
+        return read_blank(reader, field, path);
     if (cJSON_IsString(written) && (field->flags & FIELD_AWS_SHAPE))
-        return *written->valuestring ? read_indirect(reader, field, written->valuestring, path) : cJSON_CreateArray();
+        return read_indirect(reader, field, written->valuestring, path);
     if (field->type == FIELD_BLOCK && cJSON_IsArray(written) && *path && cJSON_GetArraySize(written) <= 1)
         return written->child ? read_value(reader, field, written->child, path) : cJSON_CreateNull();
     if (field->type == FIELD_LIST && cJSON_IsObject(written)) {

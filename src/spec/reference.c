@@ -110,8 +110,8 @@ static void print_row(const Table *table, const Place *place)
     g_autofree char *takes = shown_at ? g_strdup_printf("as `%s`", shown_at) : field_expects(row);
     g_autofree char *preset = row->preset ? g_strdup_printf("; default `%s`", row->preset) : g_strdup("");
     g_string_append_printf(table->out, "| %s | `%s` | %s%s%s | %s | %s%s%s |\n", table->kind, place->path, takes,
-                           row->flags & FIELD_REQUIRED ? "; required" : "", preset, cost_name(place_cost(place)),
-                           row->help, row->note ? " " : "", row->note ? row->note : "");
+                           (row->flags & FIELD_REQUIRED) && !row->preset ? "; required" : "", preset,
+                           cost_name(place_cost(place)), row->help, row->note ? " " : "", row->note ? row->note : "");
     if (!has_rows || shown_at)
         return;
     g_hash_table_insert(table->shown, g_steal_pointer(&shown_key), g_strdup(place->path));

@@ -2,14 +2,16 @@
 
 #include "base/text.h"
 
-#include <string.h>
-
 bool secret_is_key(const char *key)
 {
+    static const char *const patterns[] = {
+        "emr.mask@*", "*password*", "*passwd*",    "*passphrase*", "*secret*",     "*token",         "*apikey",
+        "*api?key",   "*accesskey", "*access?key", "*privatekey",  "*private?key", "*account.key.*", "*jaas.config"};
     g_autofree char *lower = g_ascii_strdown(key, -1);
-    return g_str_has_prefix(lower, "emr.mask@") || strstr(lower, "password") || strstr(lower, "passwd") ||
-           strstr(lower, "passphrase") || strstr(lower, "secret") || g_str_has_suffix(lower, "token") ||
-           g_str_has_suffix(lower, "apikey") || g_str_has_suffix(lower, "api_key");
+    for (size_t i = 0; i < G_N_ELEMENTS(patterns); i++)
+        if (g_pattern_match_simple(patterns[i], lower))
+            return true;
+    return false;
 }
 
 static void hide_within(cJSON *node)

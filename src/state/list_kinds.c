@@ -152,7 +152,7 @@ static const ListKind kinds[] = {
     {"volumes", "DescribeVolumes", "Volumes", .columns = volume_columns, .ended_state = "deleted"},
     {"subnets", "DescribeSubnets", "Subnets", .columns = subnet_columns},
     {"steps", "ListSteps", "Steps", .columns = step_columns, .of_cluster = true},
-    {"nodes", "ListInstances", "Instances", .columns = node_columns, .of_cluster = true,
+    {"nodes", "ListInstances", "Instances", .columns = node_columns, .of_cluster = true, .ended_state = "TERMINATED",
      .active_only =
          "{\"InstanceStates\": [\"AWAITING_FULFILLMENT\", \"PROVISIONING\", \"BOOTSTRAPPING\", \"RUNNING\"]}"},
 };

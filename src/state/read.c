@@ -72,13 +72,24 @@ static void keep(const Ask *ask, cJSON *reply)
     }
 }
 
+/* `cause` is NULL where AWS answered with an empty list. */
+static GError *new_not_found(const Read *read, const GError *cause)
+{
+    return g_error_new(AWS_ERROR, AWS_ERROR_NOT_FOUND,
+                       "AWS has no %s here; check the id, the region and the profile%s%s", read->argument,
+                       cause ? ". " : "", cause ? cause->message : "");
+}
+
 static void on_reply(cJSON *reply, const GError *error, gpointer data)
 {
     const Ask *ask = data;
     Read *read = ask->read;
     bool is_gap = error && (ask->flags & ASK_SIDE) && !g_error_matches(error, AWS_ERROR, AWS_ERROR_CREDENTIALS);
     if (error && !is_gap) {
-        finish(read, NULL, error);
+        g_autoptr(GError) explained = g_error_matches(error, AWS_ERROR, AWS_ERROR_NOT_FOUND) && read->reader->must_have
+                                          ? new_not_found(read, error)
+                                          : NULL;
+        finish(read, NULL, explained ? explained : error);
         return;
     }
     if (is_gap)
@@ -323,9 +334,7 @@ static void advance(Read *read)
 {
     const Reader *reader = read->reader;
     if (read->round > 0 && reader->must_have && value_is_empty(json_member(read->reads, reader->must_have))) {
-        g_autoptr(GError) error =
-            g_error_new(AWS_ERROR, AWS_ERROR_NOT_FOUND, "AWS has no %s here; check the id, the region and the profile",
-                        read->argument);
+        g_autoptr(GError) error = new_not_found(read, NULL);
         finish(read, NULL, error);
         return;
     }

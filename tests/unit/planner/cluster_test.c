@@ -46,6 +46,13 @@ TEST(cluster_settings_change_in_place)
          .reads = "{'Cluster.ReleaseLabel': 'emr-6.0.0'}"},
         {GROUPS, "{'keep_job_flow_alive_when_no_steps': false, 'step': {'name': 's', 'hadoop_jar_step': {'jar': 'j'}}}",
          "disruptive", "AddJobFlowSteps SetKeepJobFlowAliveWhenNoSteps"},
+        {GROUPS, "{'auto_termination_policy': {'idle_timeout': null}}", "none"},
+        {GROUPS, "{'auto_termination_policy': {'idle_timeout': null}}", "in-place", "RemoveAutoTerminationPolicy",
+         .reads = "{'AutoTerminationPolicy.IdleTimeout': 7200}"},
+        {GROUPS, "{'managed_scaling_policy': {'maximum_core_capacity_units': null}}", "none"},
+        {GROUPS, "{'tags': ''}", "none"},
+        {FLEETS, "{'core_instance_group': {'instance_type': 'r5.xlarge'}}", "refused",
+         .says = "'groups-and-fleets','path':'core_instance_group'"},
         {GROUPS, "{'tags': {'a': 'b'}}", "refused", .says = "cluster-ended", .reads = ENDED},
         {GROUPS, "{'extended_support': true}", "refused", .says = "reserved"});
 }

@@ -6,6 +6,7 @@
 
 #define TASK(members) "{'task_instance_group': [{" members "}]}"
 #define CORE(members) "{'core_instance_group': {" members "}}"
+#define ADDED "'name': 'more', 'instance_type': 'c5.xlarge'}, {"
 #define SITE(properties) "[{'Classification': 'hive-site', 'Properties': {" properties "}}]"
 #define MASKED "'InstanceGroups.1.Configurations': " SITE("'a': '1', 'b': '2', 'db.password': '********'")
 #define NAMESAKE(type, count) "'InstanceGroups.+': {'Id': 'ig-new', 'Name': 'task', 'InstanceGroupType': 'TASK'," \
@@ -23,6 +24,7 @@ TEST(groups_are_resized_in_place)
         {GROUPS, CORE("'instance_count': 3"), "disruptive", "ModifyInstanceGroups"},
         {GROUPS, CORE("'instance_count': 2"), "disruptive", "ModifyInstanceGroups", "near-replication"},
         {GROUPS, CORE("'instance_count': 0"), "refused", .says = "at least 1 node"},
+        {GROUPS, CORE("'instance_count': null"), "refused", .says = "cannot be cleared"},
         {GROUPS, CORE("'instance_count': 2001"), "refused", .says = "from 0 to 2000"},
         {GROUPS, CORE("'instance_count': 2"), "refused", .says = "below-replication",
          .reads = "{'InstanceGroups.1.Configurations': [{'Classification': 'hdfs-site', 'Properties': {'dfs.replication': '3'}}]}"},
@@ -96,6 +98,14 @@ TEST(a_swap_drains_only_after_the_new_group_runs)
     g_autoptr(Plan) resumed = scene_plan(&(Case){GROUPS, edits, .reads = "{" NAMESAKE("c5.2xlarge", "3") "}"});
     assert_true(((Call *)whole->calls->pdata[0])->blocks);
     assert_string_equal(((Call *)resumed->calls->pdata[0])->awaits, "ig-new");
+}
+
+TEST(a_group_is_emptied_only_after_those_that_are_added_run)
+{
+    g_autoptr(Plan) emptied = scene_plan(&(Case){GROUPS, TASK(ADDED "'name': 'task', 'instance_count': 0")});
+    g_autoptr(Plan) grown = scene_plan(&(Case){GROUPS, TASK(ADDED "'name': 'task', 'instance_count': 4")});
+    assert_true(((Call *)emptied->calls->pdata[0])->blocks);
+    assert_false(((Call *)grown->calls->pdata[0])->blocks);
 }
 
 TEST(reconfiguration_never_sends_a_mask)

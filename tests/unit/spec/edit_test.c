@@ -54,6 +54,9 @@ TEST(a_wrong_path_says_why_and_changes_nothing)
         {"name.first=x", "has no parts"},
         {"core_instance_group..name=x", "a key is missing"},
         {"state=x", "cannot be set"},
+        {"core_instance_group.instance_count=", "--unset"},
+        {"termination_protection= ", "--unset"},
+        {"tags=", "--unset"},
         {"name", "PATH=VALUE"},
         {"=x", "path is missing"},
     };

@@ -46,6 +46,8 @@ TEST(a_fault_in_a_spec_has_its_path_and_cause)
         {"{'step_concurrency_level': 1e99}", "step_concurrency_level", "from 1 to 256, not 1e99"},
         {"{'tags': {'a.b': []}}", "tags[\"a.b\"]", "must be text"},
         {"{'ec2_attributes': [{}, {}]}", "ec2_attributes", "must be an object"},
+        {"{'termination_protection': ''}", "termination_protection", "true or false"},
+        {"{'core_instance_group': ''}", "core_instance_group", "must be an object"},
         {"{'step': [1]}", "step[0]", "must be an object"},
         {"{'configurations': [{'Classification': 'a', 'classification': 'b'}]}", "configurations[a].Classification",
          "repeats"},
@@ -64,6 +66,14 @@ TEST(a_fault_in_a_spec_has_its_path_and_cause)
         assert_string_equal(json_text(errors->child, "path"), cases[i][1]);
         assert_contains(json_text(errors->child, "message"), cases[i][2]);
     }
+}
+
+TEST(a_fault_never_quotes_what_may_be_a_secret)
+{
+    g_autoptr(cJSON) errors = cJSON_CreateArray();
+    cJSON_Delete(normalise("{'configurations': {'Classification': 'a', 'Properties': {'password': ['hunter2']}}}",
+                           errors, NULL));
+    assert_string_equal(json_text(errors->child, "message"), "must be text");
 }
 
 TEST(a_spec_past_the_limits_is_refused_whole)

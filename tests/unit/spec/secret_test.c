@@ -15,3 +15,11 @@ TEST(typed_secrets_are_hidden_wherever_they_are)
     assert_true(secret_has_stand_in(hidden));
     assert_false(secret_has_stand_in(typed));
 }
+
+TEST(keys_to_storage_and_brokers_are_secrets_too)
+{
+    assert_true(secret_is_key("fs.s3a.access.key"));
+    assert_true(secret_is_key("fs.azure.account.key.logs.blob.core.windows.net"));
+    assert_true(secret_is_key("sasl.jaas.config"));
+    assert_false(secret_is_key("fs.s3a.aws.credentials.provider"));
+}
