@@ -165,6 +165,16 @@ static void draw_footer(View *view, const View *screen, Rect rect)
     }
 }
 
+/* Drops the start of a row of tabs that is too long, as far as it takes to show the current one. */
+static void reveal_current_tab(Line *tabs, int width)
+{
+    int end = (int)tabs->len;
+    while (end > 0 && line_glyph(tabs, end - 1)->style != STYLE_HEADING)
+        end--;
+    if (end > width)
+        g_array_remove_range(tabs, 0, end - width);
+}
+
 /* The title is made after the body, whose drawing brings the view up to date. */
 static void draw_screen(View *view, Rect rect)
 {
@@ -183,6 +193,7 @@ static void draw_screen(View *view, Rect rect)
         view->type->tabs(view, tabs);
     line_align_right(title, aside, heading.width);
     canvas_line(heading, 0, title);
+    reveal_current_tab(tabs, heading.width);
     canvas_line(heading, 1, tabs);
 }
 

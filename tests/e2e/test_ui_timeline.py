@@ -15,3 +15,9 @@ def test_it_has_applies_steps_and_groups_and_leads_to_a_steps_logs(terminal, dem
 def test_it_does_without_steps_that_cannot_be_read(terminal, demo_server):
     demo_server.faults["ListSteps"] = ["deny"] * 9
     open_tab(terminal(fixtures.GROUPS), "Timeline").wait_for("elasticmapreduce:ListSteps", "core group")
+
+
+def test_its_tab_is_in_sight_in_the_narrowest_window(terminal):
+    term = terminal("--demo", fixtures.GROUPS, size=(60, 14))
+    term.wait_for("[Overview]")
+    term.keys("BTab").wait_for("[Timeline]", "FAILED")

@@ -73,8 +73,10 @@ static Line *heading(const Chart *chart, double peak, int width)
     gint64 age = g_get_real_time() / G_USEC_PER_SEC - (chart->window.start + (gint64)last * chart->window.period);
     g_autoptr(Line) figures = line_of(STYLE_DIM, age <= (gint64)LATE_POINTS * chart->window.period ? "now " : "last ");
     line_take(figures, STYLE_STRONG, quantity(chart->metric, g_array_index(chart->series, double, last)));
-    line_add(figures, STYLE_DIM, "  peak ");
-    line_take(figures, STYLE_TEXT, quantity(chart->metric, peak));
+    g_autoptr(Line) highest = line_of(STYLE_DIM, "  peak ");
+    line_take(highest, STYLE_TEXT, quantity(chart->metric, peak));
+    if (line_width(line) + line_width(figures) + line_width(highest) < width)
+        line_append(figures, highest);
     line_align_right(line, figures, width);
     return line;
 }
