@@ -64,8 +64,7 @@ static void on_rows(gpointer data)
     /* A move that has not been drawn yet must not be lost. */
     if (list->shown && list->shown->len && list->table.cursor.index != list->selected_at)
         note_selection(list);
-    /* While a list loads, rows are only added at its end. */
-    if (!listing_status(list->listing)->loading)
+    if (listing_rows(list->listing) != list->sorted_from)
         g_clear_pointer(&list->sorted, g_ptr_array_unref);
     g_clear_pointer(&list->shown, g_ptr_array_unref);
     app_redraw(list->app);
@@ -171,6 +170,7 @@ static void sort_rows(List *list)
     const GPtrArray *rows = listing_rows(list->listing);
     if (!list->sorted)
         list->sorted = g_ptr_array_sized_new(rows->len);
+    list->sorted_from = rows;
     guint sorted = list->sorted->len;
     for (guint i = sorted; i < rows->len; i++)
         g_ptr_array_add(list->sorted, rows->pdata[i]);

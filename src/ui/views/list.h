@@ -15,7 +15,8 @@ typedef struct {
     RowFilter *filter;
     int sort_column;
     bool descending;
-    GPtrArray *sorted, *shown; /* of Row; NULL when they are out of date */
+    GPtrArray *sorted, *shown;    /* of Row; NULL when they are out of date */
+    const GPtrArray *sorted_from; /* the listing's rows, which only grow until a refresh puts others in their place */
     Table table;
     int column_of[TABLE_MAX_COLUMNS]; /* the Column that each of the table's shows */
     char *selected;                   /* an id; NULL until the operator has moved */
