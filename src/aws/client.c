@@ -42,6 +42,12 @@ const char *aws_client_region(const AwsClient *client)
     return client->config->region;
 }
 
+AwsOptions aws_client_options(const AwsClient *client)
+{
+    const Config *config = client->config;
+    return (AwsOptions){config->profile_is_option ? config->profile : NULL, config->region, config->endpoint_url};
+}
+
 const char *aws_client_credential_source(const AwsClient *client)
 {
     return sign_in_origin(client->sign_in);

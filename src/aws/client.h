@@ -28,6 +28,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(AwsClient, aws_client_free)
 const char *aws_client_profile(const AwsClient *client);
 /* NULL while it is still to be asked of the instance metadata service. */
 const char *aws_client_region(const AwsClient *client);
+/* The profile, region and endpoint that take another program to the same account; NULL for what it would find by
+ * itself in the same environment. Borrowed. */
+AwsOptions aws_client_options(const AwsClient *client);
 /* Where the credentials came from, in words; NULL before they are fetched. */
 const char *aws_client_credential_source(const AwsClient *client);
 /* AWS's clock less ours, in seconds, as of the last reply. */

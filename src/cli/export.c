@@ -1,6 +1,7 @@
 #include "base/error.h"
 #include "cli/cli.h"
 #include "cli/print.h"
+#include "export/formats.h"
 #include "spec/facts.h"
 #include "spec/spec.h"
 #include "spec/walk.h"
@@ -10,38 +11,21 @@ static int run(Cli *cli, GError **error);
 const Command command_export = {
     .name = "export",
     .arguments = "ID",
-    .summary = "Print a live resource as a spec",
-    .details = "Planning what it prints gives no changes. It leaves out steps, and any count that a scaling policy "
-               "controls.",
+    .summary = "Print a live resource as a spec, Terraform or a command",
+    .details = "Planning the spec gives no changes. It leaves out steps, and any count that a scaling policy "
+               "controls. The terraform format has import blocks; aws-cli is the command that makes another like it.",
     .least = 1,
     .most = 1,
     .flags = FLAG(FORMAT) | FLAG(STEPS),
     .run = run,
 };
 
-typedef struct {
-    const char *name;
-    /* `steps` is NULL without --steps. */
-    int (*print)(Cli *cli, const cJSON *live, const cJSON *steps, GError **error);
-} Format;
-
-static int print_spec(Cli *cli, const cJSON *live, const cJSON *steps, G_GNUC_UNUSED GError **error)
+static const ExportFormat *find_format(const char *name, GError **error)
 {
-    g_autoptr(cJSON) spec = spec_export(spec_root_of(cli_argument(cli, 0)), live, steps);
-    return cli_print_json(spec);
-}
-
-static const Format formats[] = {
-    {"json", print_spec},
-};
-
-static const Format *find_format(const char *name, GError **error)
-{
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
-        if (!name || g_str_equal(formats[i].name, name))
-            return &formats[i];
-    error_set(error, "cannot export as \"%s\"; the formats are: %s", name, flag_table[FLAG_FORMAT].choices);
-    return NULL;
+    const ExportFormat *format = name ? export_find_format(name) : export_formats;
+    if (!format)
+        error_set(error, "cannot export as \"%s\"; the formats are: %s", name, flag_table[FLAG_FORMAT].choices);
+    return format;
 }
 
 static bool warn_if_unknown(const Place *place, G_GNUC_UNUSED gpointer data)
@@ -56,7 +40,7 @@ static bool warn_if_unknown(const Place *place, G_GNUC_UNUSED gpointer data)
 static int run(Cli *cli, GError **error)
 {
     const char *id = cli_argument(cli, 0);
-    const Format *format = find_format(cli_value(cli, FLAG_FORMAT), error);
+    const ExportFormat *format = find_format(cli_value(cli, FLAG_FORMAT), error);
     SpecKind kind;
     if (!format || !spec_kind_of(id, &kind, error))
         return EXIT_FAILURE;
@@ -72,5 +56,8 @@ static int run(Cli *cli, GError **error)
     spec_walk(spec_root(kind), live, NULL, warn_if_unknown, NULL);
     if (steps && cJSON_GetArraySize(steps->value) >= FACT_STEPS_LIMIT)
         print_labelled(stderr, INK_YELLOW, "Warning: ", "The cluster may have older steps than those exported.");
-    return format->print(cli, live, steps ? steps->value : NULL, error);
+    Export export = {spec_root(kind), live, steps ? steps->value : NULL,
+                     aws_client_options(session_client(cli->session))};
+    g_autofree char *text = format->print(&export, error);
+    return text && fputs(text, stdout) >= 0 ? EXIT_SUCCESS : EXIT_FAILURE;
 }

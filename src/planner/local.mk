@@ -11,6 +11,7 @@ libemrald_a_SOURCES += \
 	src/planner/launch.c \
 	src/planner/network.c \
 	src/planner/nodes.c \
+	src/planner/ownership.c \
 	src/planner/plan.c src/planner/plan.h \
 	src/planner/plan_json.c \
 	src/planner/planning.c src/planner/planning.h \

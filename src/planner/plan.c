@@ -171,6 +171,7 @@ Plan *plan_make(const PlanRequest *request)
                          .cleared = cleared};
     if (read_target(&planning))
         apply_rules(&planning);
+    ownership_check(&planning);
     conclude(&planning);
     cJSON_Delete(planning.edits);
     return planning.plan;

@@ -28,6 +28,9 @@ void network_check(Planning *planning);
 void release_check(Planning *planning);
 void tags_check(Planning *planning, const Part *owner);
 
+/* Warns that a change will drift from the code of the tool that owns the resource. */
+void ownership_check(Planning *planning);
+
 /* The calls for each part of a live cluster. */
 void groups_plan(Planning *planning);
 void task_group_add(Planning *planning, const Part *group);

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "ui/app.h"
+#include "ui/outside.h"
 #include "ui/ui.h"
 
 enum { MAX_TABLES = 64 };
@@ -48,6 +49,7 @@ GPtrArray *action_list(View *view)
     offer(offered, view, type->browses ? insight_actions : NULL, false);
     offer(offered, view, type->browses ? resource_actions : NULL, false);
     offer(offered, view, staging_actions, false);
+    offer(offered, view, outside_actions, false);
     offer(offered, view, type->browses ? browsing_actions : NULL, false);
     offer(offered, view, general_actions, false);
     offer(offered, view, movement_actions, false);

@@ -124,17 +124,25 @@ bool terminal_open(bool mouse, GError **error)
     return true;
 }
 
-static void give_back(void)
+void terminal_give_back(void)
 {
     send_bytes(PASTE_MODE_OFF);
     endwin();
+    tcsetattr(STDIN_FILENO, TCSADRAIN, &terminal.modes);
+}
+
+void terminal_take_back(void)
+{
+    send_bytes(PASTE_MODE_ON);
+    reset_prog_mode();
+    terminal_resize();
 }
 
 void terminal_close(void)
 {
     if (!terminal.screen)
         return;
-    give_back();
+    terminal_give_back();
     for (size_t i = 0; i < G_N_ELEMENTS(fatal_signals); i++)
         sigaction(fatal_signals[i], &terminal.handlers[fatal_signals[i]], NULL);
     delscreen(g_steal_pointer(&terminal.screen));
@@ -142,10 +150,9 @@ void terminal_close(void)
 
 void terminal_suspend(void)
 {
-    give_back();
+    terminal_give_back();
     kill(0, SIGTSTP);
-    send_bytes(PASTE_MODE_ON);
-    terminal_resize();
+    terminal_take_back();
 }
 
 void terminal_resize(void)

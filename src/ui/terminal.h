@@ -18,6 +18,9 @@ bool key_name_is_known(const char *name);
 bool terminal_open(bool mouse, GError **error);
 /* Safe to call again, and on a terminal that has hung up. */
 void terminal_close(void);
+/* Between these two the terminal is as it was found, for another program to use. The first is safe to call again. */
+void terminal_give_back(void);
+void terminal_take_back(void);
 /* Stops the program as Ctrl-Z does, and returns after `fg`. */
 void terminal_suspend(void);
 /* Takes up the window's new size. */

@@ -64,7 +64,7 @@ def test_an_inspector_prepares_a_plan_for_someone_else(terminal, emrald, demo_se
     term = select(terminal("--read-only", fixtures.ROOT), "Size")
     review(term.keys("e").type("64").keys("Enter"), "8 GiB → 64 GiB", "A apply (read-only)")
     term.keys("A").wait_for('Read-only, so "apply" is off')
-    term.keys("v").wait_for("ec2 ModifyVolume")
+    term.keys("v").wait_for("aws ec2 modify-volume")
     term.keys("Escape", "s").type("grow.json").keys("Enter").wait_for("emrald apply --plan")
     term.keys("s").type("grow.json").keys("Enter").wait_for("exists already")
     assert json.loads((emrald.home / "grow.json").read_text())["edits"] == {"size": 64}

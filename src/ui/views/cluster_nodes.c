@@ -1,6 +1,7 @@
 /* The nodes tab. */
 #include "spec/facts.h"
 #include "ui/app.h"
+#include "ui/outside.h"
 #include "ui/views/cluster.h"
 #include "ui/views/format.h"
 #include "ui/views/sheet.h"
@@ -96,8 +97,16 @@ static void copy_id(View *view)
     clipboard_copy(view->app, ((Cluster *)view)->records.id, ((Cluster *)view)->records.id);
 }
 
+static void connect_to_node(View *view)
+{
+    const Cluster *cluster = (Cluster *)view;
+    connect_open(view, json_find(cluster_fact(cluster, FACT_NODES), "id", cluster->records.id),
+                 session_fact(view->app->session, cluster->id)->value);
+}
+
 ACTION_TABLE(node_actions) = {
     {"open", "Enter", "open", "Open this node's instance", open_instance, has_selection},
+    {"connect", "C", "connect", "Start ssh or an SSM session on this node", connect_to_node, has_selection},
     {"mark", "Space", "mark", "Mark or unmark this node", mark, has_selection},
     {"end-nodes", "X", "end nodes", "End the marked nodes, or this one, after a review", end_nodes, has_selection,
      ACTION_WRITES},

@@ -1,8 +1,8 @@
 /* The review of a plan, and the consent that applies it. */
 #include "apply/proposal.h"
 #include "base/error.h"
-#include "base/file.h"
 #include "base/text.h"
+#include "export/script.h"
 #include "planner/report.h"
 #include "spec/secret.h"
 #include "state/journal.h"
@@ -228,29 +228,18 @@ static bool has_calls(View *view)
 
 static void show_calls(View *view)
 {
-    const Plan *plan = plan_of(view);
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (guint i = 0; i < plan->calls->len; i++) {
-        const Call *call = plan->calls->pdata[i];
-        g_autoptr(cJSON) hidden = secret_hide(call->params);
-        g_autofree char *params = json_print(hidden);
-        g_autofree char *label = text_printable(call->label);
-        g_string_append_printf(text, "# %u. %s\n%s %s\n%s\n\n", i + 1, label, call->service, call->operation, params);
-    }
-    pager_open(view->app, "AWS calls, in order", text->str);
+    AwsOptions aws = aws_client_options(session_client(view->app->session));
+    g_autofree char *script = script_from_plan(plan_of(view), &aws);
+    pager_open_savable(view->app, "AWS calls, in order", script, "calls.sh");
 }
 
 static void save_as(Reply *reply)
 {
-    const char *typed = reply->text;
-    g_autofree char *path = g_str_has_prefix(typed, "~/") ? g_build_filename(g_get_home_dir(), typed + 2, NULL)
-                                                          : g_canonicalize_filename(typed, NULL);
     g_autofree char *json = json_print(reply->context);
     g_autofree char *text = g_strconcat(json, "\n", NULL);
-    g_autofree char *word = text_shell_word(path);
-    if (g_file_test(path, G_FILE_TEST_EXISTS))
-        error_set(&reply->error, "%s exists already. Choose another name.", path);
-    else if (file_write_private(path, text, &reply->error))
+    g_autofree char *path = text_save_as(reply->text, text, &reply->error);
+    g_autofree char *word = path ? text_shell_word(path) : NULL;
+    if (path)
         app_say(reply->app, STYLE_GOOD, "Saved. It is applied with: emrald apply --plan %s", word);
 }
 
@@ -286,7 +275,7 @@ ACTION_TABLE(review_actions) = {
     {"apply", "A", "apply", "Apply the plan, once you have agreed to it", apply, NULL, ACTION_WRITES},
     {"drop", "d", "drop", "Drop this change", drop, has_selection},
     {"save", "s", "save plan", "Save the plan as a file for someone else", save, has_calls},
-    {"calls", "v", "AWS calls", "Show the calls that would be sent", show_calls, has_calls},
+    {"calls", "v", "AWS calls", "Show the calls that would be sent, as AWS CLI commands", show_calls, has_calls},
     {"edit", "e Enter", "edit", "Edit this value", edit, has_selection},
     {0},
 };

@@ -41,5 +41,9 @@ void help_open(View *asker);
 void command_line_open(View *asker);
 /* Text to scroll through and copy. */
 void pager_open(App *app, const char *heading, const char *text);
+/* As that, and it can be saved too, by default as `file_name`. */
+void pager_open_savable(App *app, const char *heading, const char *text, const char *file_name);
+/* Writes a new file at a path as people type it, and returns its full path for the caller to free. */
+char *text_save_as(const char *typed, const char *text, GError **error);
 
 void clipboard_copy(App *app, const char *text, const char *what);

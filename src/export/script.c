@@ -1,0 +1,185 @@
+#include "export/script.h"
+
+#include "base/text.h"
+#include "export/cli_forms.h"
+#include "export/shell.h"
+#include "export/words.h"
+#include "spec/secret.h"
+
+typedef struct {
+    GString *out;
+    char *options; /* those of every command */
+    GHashTable *names;
+} Script;
+
+static void script_clear(Script *script)
+{
+    g_free(script->options);
+    g_hash_table_unref(script->names);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Script, script_clear)
+
+static void add_option(GPtrArray *argv, const char *name, const char *value)
+{
+    if (value && *value == '-') {
+        g_ptr_array_add(argv, g_strconcat("--", name, "=", value, NULL));
+    } else if (value) {
+        g_ptr_array_add(argv, g_strconcat("--", name, NULL));
+        g_ptr_array_add(argv, g_strdup(value));
+    }
+}
+
+void script_add_options(GPtrArray *argv, const AwsOptions *aws)
+{
+    add_option(argv, "profile", aws->profile);
+    add_option(argv, "region", aws->region);
+    add_option(argv, "endpoint-url", aws->endpoint_url);
+}
+
+/* Takes `argv`. */
+static char *print_words(GPtrArray *argv)
+{
+    g_autoptr(GPtrArray) taken = argv;
+    g_ptr_array_add(taken, NULL);
+    return shell_command((const char *const *)taken->pdata);
+}
+
+static Script script_new(GString *out, const AwsOptions *aws)
+{
+    GPtrArray *argv = g_ptr_array_new_with_free_func(g_free);
+    script_add_options(argv, aws);
+    return (Script){out, print_words(argv), words_new_names()};
+}
+
+static char *print_option(const cJSON *value)
+{
+    if (cJSON_IsBool(value))
+        return g_strconcat(cJSON_IsTrue(value) ? "--" : "--no-", value->string, NULL);
+    if (cJSON_IsString(value)) {
+        GPtrArray *argv = g_ptr_array_new_with_free_func(g_free);
+        add_option(argv, value->string, value->valuestring);
+        return print_words(argv);
+    }
+    g_autofree char *word = cJSON_IsNumber(value) ? json_print_compact(value) : shell_json(value);
+    return g_strconcat("--", value->string, " ", word, NULL);
+}
+
+static cJSON *new_secret_variable(const Script *script, const char *key)
+{
+    g_autofree char *text = g_strconcat("secret ", key, NULL);
+    g_autofree char *name = g_ascii_strup(words_new_name(script->names, text), -1);
+    words_comment(script->out, "Set %s to the secret %s first, with any \\ and \" escaped as in JSON.", name, key);
+    return shell_variable(name);
+}
+
+static cJSON *with_variables(const Script *script, const Call *call, const cJSON *value, const char *key)
+{
+    if (json_is(value, "", SECRET_NEEDED) || json_is(value, "", SECRET_MASK))
+        return new_secret_variable(script, key);
+    if (call->id_from >= 0 && g_str_has_suffix(key, "Id") && json_is(value, "", PLAN_NEW_ID)) {
+        g_autofree char *name = g_strdup_printf("new_id_%d", call->id_from + 1);
+        return shell_variable(name);
+    }
+    cJSON *copy = cJSON_Duplicate(value, false);
+    json_each (child, value) {
+        const char *pair_key = text_equal(child->string, "Value") ? json_string(value, "Key") : NULL;
+        cJSON *item = with_variables(script, call, child, pair_key ? pair_key : child->string ? child->string : key);
+        cJSON_IsArray(copy) ? json_append(copy, item) : json_set(copy, child->string, item);
+    }
+    return copy;
+}
+
+/* Comments go straight into the script, and so come before the command that is returned. */
+static char *print_call(const Script *script, const Call *call)
+{
+    g_autoptr(cJSON) hidden = secret_hide(call->params), params = with_variables(script, call, hidden, "");
+    g_autoptr(cJSON) form = cli_form(call->operation, params);
+    json_each (path, json_member(form, "lost"))
+        words_comment(script->out, "The AWS CLI cannot send %s, so it is left out.", path->valuestring);
+    GString *command = g_string_new(NULL);
+    g_string_printf(command, "aws %s %s %s", call->service, json_text(form, "command"), script->options);
+    json_each (value, json_member(form, "options")) {
+        g_autofree char *option = print_option(value);
+        g_string_append_printf(command, " \\\n  %s", option);
+    }
+    return g_string_free(command, FALSE);
+}
+
+void script_add_call(GString *out, const Call *call, const AwsOptions *aws)
+{
+    g_auto(Script) script = script_new(out, aws);
+    g_autofree char *command = print_call(&script, call);
+    g_string_append_printf(out, "%s\n", command);
+}
+
+static void wait_for_stop(const Script *script, const char *instance)
+{
+    g_autofree char *id = shell_text(instance);
+    g_string_append_printf(script->out, "aws ec2 wait instance-stopped %s --instance-ids %s &&\n", script->options, id);
+}
+
+/* The CLI has no waiter for these. `arguments` are shell words that make `command` print a state. */
+static void wait_for_state(const Script *script, const char *command, const char *cluster, const char *arguments,
+                           const char *state)
+{
+    g_autofree char *id = shell_text(cluster);
+    g_string_append_printf(
+        script->out, "until aws emr %s %s --cluster-id %s --output text \\\n  %s | grep -qx %s; do sleep 5; done &&\n",
+        command, script->options, id, arguments, state);
+}
+
+/* `group` is a shell word. */
+static void wait_for_group(const Script *script, const char *cluster, const char *group)
+{
+    g_autofree char *query = g_strdup_printf("--query \"Cluster.InstanceGroups[?Id=='\"%s\"'].Status.State\"", group);
+    wait_for_state(script, "describe-cluster", cluster, query, "RUNNING");
+}
+
+static void wait_before(const Script *script, const Call *call, const char *target)
+{
+    g_autofree char *group = shell_text(call->awaits);
+    if (g_str_equal(call->awaits, "stopped"))
+        wait_for_stop(script, target);
+    else
+        wait_for_group(script, target, group);
+}
+
+static void wait_after(const Script *script, const Call *call, guint number, const char *target)
+{
+    g_autofree char *group = g_strdup_printf("\"$new_id_%u\"", number);
+    if (g_str_equal(call->operation, "StopInstances"))
+        wait_for_stop(script, target);
+    if (g_str_equal(call->operation, "AddInstanceGroups"))
+        wait_for_group(script, target, group);
+    json_each (step, json_member(call->params, "StepIds")) {
+        g_autofree char *id = shell_text(step->valuestring);
+        g_autofree char *arguments = g_strdup_printf("--step-id %s --query Step.Status.State", id);
+        wait_for_state(script, "describe-step", target, arguments, "CANCELLED");
+    }
+}
+
+char *script_from_plan(const Plan *plan, const AwsOptions *aws)
+{
+    g_auto(Script) script = script_new(g_string_new(NULL), aws);
+    const char *target = json_text(plan->intent, "target");
+    for (guint i = 0; i < plan->calls->len; i++) {
+        const Call *call = plan->calls->pdata[i];
+        bool is_last = i + 1 == plan->calls->len, is_waited_for = call->blocks && !is_last;
+        words_comment(script.out, "%u. %s (%s)", i + 1, call->label, call->operation);
+        if (call->restores)
+            words_comment(script.out, "If a command since the stop has failed, run this one by hand.");
+        if (call->awaits)
+            wait_before(&script, call, target);
+        g_autofree char *command = print_call(&script, call);
+        if (is_waited_for && g_str_equal(call->operation, "AddInstanceGroups"))
+            g_string_append_printf(script.out, "new_id_%u=$(%s \\\n  --query 'InstanceGroupIds[0]' --output text)",
+                                   i + 1, command);
+        else
+            g_string_append(script.out, command);
+        g_string_append(script.out, is_last ? "" : " &&\n");
+        if (is_waited_for)
+            wait_after(&script, call, i + 1, target);
+        g_string_append_c(script.out, '\n');
+    }
+    return g_string_free(script.out, FALSE);
+}

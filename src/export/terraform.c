@@ -1,0 +1,228 @@
+/* A live resource as Terraform resources, and the blocks that import them. */
+#include "base/text.h"
+#include "export/formats.h"
+#include "export/hcl.h"
+#include "export/provider.h"
+#include "export/words.h"
+#include "spec/secret.h"
+#include "spec/tables.h"
+
+#include <string.h>
+
+typedef struct {
+    const cJSON *live;
+    HclBlock *file;
+    GHashTable *names;
+    const char *name; /* of the resource that the others belong to */
+    bool has_ended;
+} Writer;
+
+typedef struct {
+    Writer *writer;
+    HclBlock *block;
+    cJSON *ignored; /* the reason for each argument whose changes are ignored */
+    bool has_gaps;
+} Resource;
+
+/* Where a block's arguments go. */
+typedef struct {
+    Resource *resource;
+    HclBlock *block;
+    const char *prefix; /* of their addresses in ignore_changes */
+    const char *list;   /* the address of the list that they are in, if any: it can only be ignored whole */
+} Scope;
+
+static void write_block(const Scope *scope, const Place *place);
+static void write_resource(Writer *writer, const char *type, const char *name, const Place *place);
+
+static void ignore(const Scope *scope, const char *name, const char *reason)
+{
+    g_autofree char *address = scope->list ? g_strdup(scope->list) : g_strconcat(scope->prefix, name, NULL);
+    json_set(scope->resource->ignored, address, json_new_string(reason));
+}
+
+static void list_gap(Resource *resource, const char *path, const char *text)
+{
+    if (!resource->has_gaps)
+        hcl_comment(resource->block, "Not expressed here, so lost if Terraform ever makes this anew:");
+    resource->has_gaps = true;
+    hcl_comment(resource->block, "  %s: %s", path, text);
+}
+
+static cJSON *new_variable(Writer *writer, const char *key, const char *path)
+{
+    g_autofree char *text = g_strconcat(writer->name, " ", key ? key : "secret", NULL);
+    const char *name = words_new_name(writer->names, text);
+    g_autofree char *description =
+        g_strdup_printf("A secret in %s that AWS hides. It is sent only if the resource is made anew.", path);
+    HclBlock *variable = hcl_add_block(writer->file, "variable \"%s\"", name);
+    hcl_set(variable, "description", json_new_string(description));
+    hcl_set(variable, "type", hcl_expression("string"));
+    hcl_set(variable, "sensitive", cJSON_CreateTrue());
+    return hcl_expression("var.%s", name);
+}
+
+/* A copy of `value` with a variable for each secret that AWS hides. */
+static cJSON *without_masks(Writer *writer, const cJSON *value, const char *path)
+{
+    if (json_is(value, "", SECRET_MASK))
+        return new_variable(writer, value->string, path);
+    if (!json_first(value))
+        return json_copy(value);
+    cJSON *copy = cJSON_Duplicate(value, false);
+    json_each (child, value) {
+        cJSON *item = without_masks(writer, child, path);
+        cJSON_IsArray(copy) ? json_append(copy, item) : json_set(copy, child->string, item);
+    }
+    return copy;
+}
+
+static void write_argument(const Scope *scope, const Place *place, const ProviderRule *rule, const char *name)
+{
+    g_autoptr(cJSON) converted = rule->convert ? rule->convert(place) : json_copy(place->after);
+    if (secret_has_mask(converted))
+        ignore(scope, name, "AWS hides a secret in it");
+    g_autoptr(cJSON) value = without_masks(scope->resource->writer, converted, place->path);
+    hcl_set(scope->block, name, rule->form == PROVIDER_JSON ? hcl_jsonencode(value) : g_steal_pointer(&value));
+}
+
+/* One block, or one for each entry of a list. They are nested in `scope` unless they are resources. */
+static void write_blocks(const Scope *scope, const Place *place, const ProviderRule *rule, const char *name)
+{
+    Writer *writer = scope->resource->writer;
+    bool is_list = place->field->type == FIELD_LIST;
+    g_autofree char *address = g_strconcat(scope->prefix, name, NULL), *prefix = g_strconcat(address, "[0].", NULL);
+    const char *list = scope->list || !is_list ? scope->list : address;
+    for (cJSON *entry = is_list ? json_first(place->after) : place->after; entry;
+         entry = is_list ? entry->next : NULL) {
+        g_autofree char *path = is_list ? spec_path_to_entry(place->path, place->field, place->after, entry) : NULL;
+        const Place *inner = is_list ? &(Place){place, place->field, NULL, path, NULL, entry} : place;
+        if (rule->form == PROVIDER_RESOURCE) {
+            g_autofree char *text =
+                g_strconcat(writer->name, " ", *spec_name(entry) ? spec_name(entry) : "scaling", NULL);
+            write_resource(writer, name, words_new_name(writer->names, text), inner);
+        } else {
+            write_block(&(Scope){scope->resource, hcl_add_block(scope->block, "%s", name), prefix, list}, inner);
+        }
+    }
+}
+
+static void write_field(const Scope *scope, const Place *place, const ProviderRule *rule)
+{
+    const char *name = rule->name ? rule->name : place->key;
+    if (value_is_unknown(place->after)) {
+        list_gap(scope->resource, place->path, "could not be read");
+        if (rule->form == PROVIDER_SAME || rule->form == PROVIDER_JSON)
+            ignore(scope, name, "it could not be read");
+        return;
+    }
+    if (rule->ignored)
+        ignore(scope, name, rule->ignored);
+    if (rule->form == PROVIDER_LACKS) {
+        g_autoptr(GString) text = g_string_new(NULL);
+        g_autofree char *json = json_print_compact(place->after);
+        g_string_replace(g_string_assign(text, json), "\"" SECRET_MASK "\"", "(hidden by AWS)", 0);
+        list_gap(scope->resource, place->path, text->str);
+    } else if (rule->form != PROVIDER_JSON && (place->field->type == FIELD_BLOCK || place->field->type == FIELD_LIST)) {
+        write_blocks(scope, place, rule, name);
+    } else if (rule->form != PROVIDER_IMPLIES) {
+        write_argument(scope, place, rule, name);
+    }
+}
+
+/* Terraform would remove our own tags if they were left out. It knows to leave AWS's alone. */
+static cJSON *new_value(const Field *row, const cJSON *block)
+{
+    cJSON *value = row->flags & FIELD_STATUS ? NULL : json_copy(json_member(block, row->key));
+    if (row->codec != &tags_codec || value_is_unknown(value))
+        return value;
+    json_each (tag, json_member(block, "own_tags")) {
+        if (g_str_has_prefix(tag->string, "aws:"))
+            continue;
+        value = value ? value : cJSON_CreateObject();
+        json_set(value, tag->string, json_copy(tag));
+    }
+    return value;
+}
+
+static void write_block(const Scope *scope, const Place *place)
+{
+    HclBlock *wrapper = NULL;
+    field_each (row, place->field) {
+        g_autoptr(cJSON) value = new_value(row, place->after);
+        if (!value)
+            continue;
+        g_autofree char *path = spec_path_to_key(place->path, row->key);
+        Place member = {place, row, row->key, path, NULL, value};
+        const ProviderRule *rule = provider_rule(&member, scope->resource->writer->live);
+        if (rule->within && !wrapper)
+            wrapper = hcl_add_block(scope->block, "%s", rule->within);
+        write_field(rule->within ? &(Scope){scope->resource, wrapper, "", rule->within} : scope, &member, rule);
+    }
+}
+
+static void write_lifecycle(const Resource *resource)
+{
+    if (!json_first(resource->ignored))
+        return;
+    HclBlock *lifecycle = hcl_add_block(resource->block, "lifecycle");
+    cJSON *addresses = cJSON_CreateArray();
+    json_each (reason, resource->ignored) {
+        hcl_comment(lifecycle, "%s: %s.", reason->string, reason->valuestring);
+        json_append(addresses, hcl_expression("%s", reason->string));
+    }
+    hcl_set(lifecycle, "ignore_changes", addresses);
+}
+
+static void write_import(const Writer *writer, const char *type, const char *name, const Place *place)
+{
+    HclBlock *import = hcl_add_block(writer->file, "import");
+    const char *part_id = place->parent ? json_string(place->after, "id") : NULL;
+    g_autofree char *id = g_strjoin("/", json_text(writer->live, "id"), part_id, NULL);
+    hcl_set(import, "to", hcl_expression("%s.%s", type, name));
+    hcl_set(import, "id", json_new_string(id));
+}
+
+/* What the provider reads and the field table does not: left out, Terraform would take it away. */
+static void write_unread(const Scope *scope, const Field *root)
+{
+    g_autofree char *keys = export_unread_keys(root);
+    if (*keys)
+        list_gap(scope->resource, "never read", keys);
+    if (root == &instance_root)
+        ignore(scope, "user_data", "it is never read");
+    if (root == &volume_root)
+        hcl_set(scope->block, "outpost_arn", json_copy(json_member(scope->resource->writer->live, "outpost_arn")));
+}
+
+static void write_resource(Writer *writer, const char *type, const char *name, const Place *place)
+{
+    if (!writer->has_ended)
+        write_import(writer, type, name, place);
+    g_autoptr(cJSON) ignored = cJSON_CreateObject();
+    Resource resource = {writer, hcl_add_block(writer->file, "resource \"%s\" \"%s\"", type, name), ignored};
+    Scope scope = {&resource, resource.block, ""};
+    if (place->parent)
+        hcl_set(resource.block, "cluster_id", hcl_expression("%s.%s.id", provider_type(&cluster_root), writer->name));
+    write_block(&scope, place);
+    if (!place->parent)
+        write_unread(&scope, place->field);
+    write_lifecycle(&resource);
+}
+
+char *export_terraform(const Export *export, G_GNUC_UNUSED GError **error)
+{
+    g_autoptr(cJSON) live = json_copy(export->live), spec = spec_export(export->root, live, export->steps);
+    json_set(live, "step", json_copy(json_member(spec, "step")));
+    g_autoptr(HclBlock) file = hcl_new();
+    g_autoptr(GHashTable) names = words_new_names();
+    Writer writer = {live, file, names, words_new_name(names, spec_name(live)),
+                     g_ascii_strncasecmp(json_text(live, "state"), "terminat", strlen("terminat")) == 0};
+    hcl_comment(file, "The %s %s in %s, for Terraform 1.5 or later and version 6 of its AWS provider.",
+                export->root->label, json_text(live, "id"), export->aws.region);
+    hcl_comment(file, writer.has_ended
+                          ? "It has ended, so nothing is imported: applying this makes a new one."
+                          : "`terraform plan` should show imports, and nothing to add, change or destroy.");
+    write_resource(&writer, provider_type(export->root), writer.name, &(Place){NULL, export->root, "", "", NULL, live});
+    return hcl_print(file);
+}

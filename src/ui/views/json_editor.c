@@ -1,0 +1,133 @@
+/* A resource as JSON in the operator's own editor. */
+#include <glib/gstdio.h>
+
+#include "base/file.h"
+#include "export/revision.h"
+#include "ui/app.h"
+#include "ui/outside.h"
+#include "ui/programs.h"
+#include "ui/views/views.h"
+#include "ui/widgets/picker.h"
+
+/* By target, {"shown", "written"} for each text that is neither staged nor discarded: the next edit goes on with it. */
+static cJSON *unfinished;
+
+static GStrv editor_command(GError **error)
+{
+    const char *visual = g_getenv("VISUAL"), *editor = g_getenv("EDITOR");
+    const char *command = visual && *visual ? visual : editor && *editor ? editor : "vi";
+    GStrv words = NULL;
+    if (!g_shell_parse_argv(command, NULL, &words, error))
+        g_prefix_error(error, "cannot read the editor's command: ");
+    return words;
+}
+
+/* With whatever backups the editor has left in it. */
+static void remove_folder(const char *folder)
+{
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        (void)g_remove(path);
+    }
+    (void)g_rmdir(folder);
+}
+
+static char *run_editor(App *app, const char *target, const char *text, GError **error)
+{
+    g_auto(GStrv) words = editor_command(error);
+    g_autofree char *folder = words ? g_dir_make_tmp("emrald-XXXXXX", error) : NULL;
+    if (!folder)
+        return NULL;
+    g_autofree char *path = g_strconcat(folder, "/", *target ? target : "new-cluster", ".json", NULL);
+    g_autoptr(GPtrArray) argv = g_ptr_array_new();
+    for (char **word = words; *word; word++)
+        g_ptr_array_add(argv, *word);
+    g_ptr_array_add(argv, path);
+    g_ptr_array_add(argv, NULL);
+    bool was_edited =
+        file_write_private(path, text, error) && program_run(app, (const char *const *)argv->pdata, false, error);
+    char *written = was_edited ? file_read_text(path, error) : NULL;
+    remove_folder(folder);
+    return written;
+}
+
+static void answered(Reply *reply);
+
+static void ask(View *asker, const char *target, const char *title, const char *text, bool is_whole)
+{
+    cJSON *items = cJSON_CreateArray();
+    if (is_whole) {
+        picker_add_choice(items, "keep", "Keep them", "They stay as they are in AWS");
+        picker_add_choice(items, "clear", "Clear them", "As if you had written null");
+    }
+    picker_add_choice(items, "edit", "Edit again", "Go back to your text");
+    picker_add_choice(items, "discard", "Discard", "Stage nothing from this text");
+    menu_open(asker, title, text, items, json_new_string(target), answered);
+}
+
+/* `choice` says what to do about the keys that were taken out; with NULL it asks. */
+static void stage_text(View *asker, const char *target, const char *choice)
+{
+    App *app = asker->app;
+    const cJSON *texts = json_member(unfinished, target);
+    const Plan *plan = stage_plan(app->stage, target);
+    g_autoptr(cJSON) intent = stage_intent(app->stage, target), left_out = cJSON_CreateArray();
+    g_autoptr(GError) error = NULL;
+    Revision revision = {spec_root(plan->kind), plan->live, intent_edits(intent), left_out,
+                         g_strcmp0(choice, "clear") == 0};
+    if (!revision_apply(&revision, json_text(texts, "shown"), json_text(texts, "written"), &error)) {
+        ask(asker, target, "The text has a fault", error->message, false);
+    } else if (!choice && json_first(left_out)) {
+        g_autofree char *paths = json_join(left_out, "", ", ");
+        g_autofree char *text =
+            g_strconcat("A key that is left out keeps its value, and null clears it. You took out: ", paths, NULL);
+        ask(asker, target, "Keep or clear?", text, true);
+    } else {
+        json_set(unfinished, target, NULL);
+        stage_set(app->stage, intent);
+        review_open_staged(app, target);
+    }
+}
+
+static void edit(View *asker, const char *target)
+{
+    App *app = asker->app;
+    const cJSON *texts = json_member(unfinished, target);
+    g_autofree char *shown =
+        texts ? g_strdup(json_text(texts, "shown")) : revision_text(stage_plan(app->stage, target));
+    g_autoptr(GError) error = NULL;
+    g_autofree char *written = run_editor(app, target, texts ? json_text(texts, "written") : shown, &error);
+    if (!written) {
+        app_say(app, STYLE_WARNING, "Nothing was staged: %s", error->message);
+    } else if (g_str_equal(written, shown)) {
+        json_set(unfinished, target, NULL);
+        app_say(app, STYLE_DIM, "The text was not changed.");
+    } else {
+        json_set(unfinished, target,
+                 json_new_object("shown", json_new_string(shown), "written", json_new_string(written), NULL));
+        stage_text(asker, target, NULL);
+    }
+}
+
+static void answered(Reply *reply)
+{
+    const char *target = json_text(reply->context, "");
+    if (g_str_equal(reply->text, "edit"))
+        edit(reply->asker, target);
+    else if (g_str_equal(reply->text, "discard"))
+        json_set(unfinished, target, NULL);
+    else
+        stage_text(reply->asker, target, reply->text);
+}
+
+void json_editor_open(View *asker)
+{
+    g_autofree char *target = g_strdup(view_target(asker));
+    if (!unfinished)
+        unfinished = cJSON_CreateObject();
+    if (target && stage_plan(asker->app->stage, target))
+        edit(asker, target);
+    else
+        app_say(asker->app, STYLE_WARNING, "Still reading it from AWS. Try again in a moment.");
+}
