@@ -51,6 +51,12 @@ static bool has_nesting(const Place *place, G_GNUC_UNUSED const cJSON *live)
     return false;
 }
 
+/* Where AWS does not report this switch, the provider would set it. */
+static bool lacks_ipv6_switch(const Place *place, G_GNUC_UNUSED const cJSON *live)
+{
+    return !json_member(place->after, "http_protocol_ipv6");
+}
+
 static cJSON *joined(const Place *place)
 {
     g_autofree char *text = json_join(place->after, "", ",");
@@ -151,6 +157,7 @@ static const ProviderRule rules[] = {
     {"/*_fleet/*/ebs_config/throughput", PROVIDER_LACKS},
 
     {"/iam_instance_profile", .convert = name_of_arn},
+    {"/metadata_options", .when = lacks_ipv6_switch, .ignored = RESPELT},
     {"/root_block_device/snapshot_id", PROVIDER_LACKS},
     {"*", PROVIDER_SAME},
 };

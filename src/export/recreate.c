@@ -46,9 +46,11 @@ static bool launch_cluster(GString *out, const Export *export, cJSON *live, GErr
     if (fault)
         return error_set(error, "AWS would refuse to launch this again: %s: %s", json_text(fault, "path"),
                          json_text(fault, "message"));
+    words_comment(out, "It starts empty: AWS gives back neither the data in HDFS nor additional_info.");
     json_each (warning, plan->warnings)
-        words_comment(out, "%s%s%s", json_text(warning, "path"), *json_text(warning, "path") ? ": " : "",
-                      json_text(warning, "message"));
+        if (!json_is(warning, "code", "copy-loses"))
+            words_comment(out, "%s%s%s", json_text(warning, "path"), *json_text(warning, "path") ? ": " : "",
+                          json_text(warning, "message"));
     Call *call = plan->calls->pdata[0];
     cJSON *map = json_ensure(tags, "tags", cJSON_CreateObject);
     json_set(map, TAG_COPIED_FROM, json_copy(json_member(live, "id")));

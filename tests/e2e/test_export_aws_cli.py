@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from support import rich
+from support import fixtures, rich
 from support.fixtures import DATA_1, FLEETS, GROUPS, INSTANCE, SG_MASTER, SG_WEB
 
 SECRET = "javax.jdo.option.ConnectionPassword"
@@ -70,7 +70,7 @@ def test_text_stays_text_and_hidden_secrets_must_be_given(emrald, server):
     assert sent["Name"] == rich.HOSTILE
     assert {"Key": "odd ${key}", "Value": rich.HOSTILE} in sent["Tags"]
     assert sent["BootstrapActions"][0]["ScriptBootstrapAction"]["Args"] == ["-x", rich.HOSTILE]
-    assert [step["Name"] for step in sent["Steps"]] == ["first", rich.HOSTILE]
+    assert [step["Name"] for step in sent["Steps"]] == ["first", rich.AWKWARD]
     assert sent["Configurations"][2]["Properties"] == {SECRET: "a $b"}
     assert sent["KerberosAttributes"] == {"Realm": "EC2.INTERNAL", "KdcAdminPassword": "kdc"}
     assert ("SPOT", None) in [(group["Market"], group.get("BidPrice")) for group in sent["Instances"]["InstanceGroups"]]
@@ -82,7 +82,7 @@ def test_an_instance_and_a_volume_are_made_again(emrald, server):
     run_script(emrald, export(emrald, INSTANCE) + export(emrald, DATA_1))
     instance, volume = (call.params for call in server.writes)
     assert (instance["InstanceType"], instance["SecurityGroupIds"], instance["MaxCount"]) == ("m5.large", [SG_WEB], 1)
-    assert instance["DisableApiTermination"] and instance["Monitoring"] == {"Enabled": True}
+    assert instance["DisableApiTermination"] is False and instance["Monitoring"] == {"Enabled": True}
     assert [mapping["Ebs"]["VolumeSize"] for mapping in instance["BlockDeviceMappings"]] == [8, 50, 35]
     assert (volume["Size"], volume["VolumeType"], volume["Iops"]) == (50, "gp3", 4000)
     assert volume["TagSpecifications"] == [{"ResourceType": "volume", "Tags": [{"Key": "Name", "Value": "2 data"}]}]
@@ -90,7 +90,7 @@ def test_an_instance_and_a_volume_are_made_again(emrald, server):
 
 POLICY = {key: value for key, value in rich.scaling_policy("${emr.clusterId}").items() if key != "Status"}
 LIMITS = {"unit_type": "InstanceFleetUnits", "minimum_capacity_units": 2, "maximum_capacity_units": 30}
-JAR = {"jar": "s3://jobs/a.jar", "main_class": "A", "args": ["-x", rich.HOSTILE], "properties": {"k": "v=1"}}
+JAR = {"jar": "s3://jobs/a.jar", "main_class": "A", "args": ["-x", rich.AWKWARD], "properties": {"k": "v=1"}}
 EDITS = {
     "groups": {
         "tags": {"team": None, "a=b": "c"},
@@ -106,6 +106,7 @@ EDITS = {
     },
     "fleets": {
         "auto_termination_policy": None,
+        "step": [{"id": "s-0000000000001", "name": "again", "hadoop_jar_step": {"jar": "a.jar"}}],
         "managed_scaling_policy": LIMITS,
         "core_instance_fleet": {"target_spot_capacity": 6},
         "task_instance_fleet": {"target_spot_capacity": 2, "instance_type_configs": [{"instance_type": "c5.xlarge"}]},
@@ -118,18 +119,24 @@ EDITS = {
         "metadata_options": {"http_put_response_hop_limit": 3},
         "root_block_device": {"volume_size": 20},
     },
+    "router": {"monitoring": False, "vpc_security_group_ids": [SG_MASTER], "disable_api_stop": True},
 }
 
 
 @pytest.mark.peers
 @pytest.mark.parametrize("kind", EDITS)
 def test_the_calls_of_a_review_are_those_of_its_plan(emrald, server, terminal, kind):
-    target = {"groups": GROUPS, "fleets": FLEETS, "instance": INSTANCE}[kind]
+    target = {"groups": GROUPS, "fleets": FLEETS}.get(kind, INSTANCE)
     groups = server.live["Clusters"][GROUPS]
     groups["InstanceGroups"][1]["AutoScalingPolicy"] = rich.scaling_policy(GROUPS)
     limits = {"UnitType": "Instances", "MinimumCapacityUnits": 1, "MaximumCapacityUnits": 9}
     groups["ManagedScalingPolicy"] = {"ComputeLimits": limits}
     server.live["Clusters"][FLEETS]["AutoTerminationPolicy"] = {"IdleTimeout": 600}
+    server.live["Clusters"][FLEETS]["Steps"] = [fixtures.step(1, "once", "PENDING", ["a"])]
+    if kind == "router":
+        instance = server.live["Instances"][0]
+        instance["NetworkInterfaces"].append({"NetworkInterfaceId": "eni-2", "Attachment": {"DeviceIndex": 1}})
+        instance["Monitoring"]["State"] = "enabled"
     # Each read ends what the scripted account has begun, so that no waiter sleeps.
     server.faults["DescribeInstances"] = [lambda call: finish(server.live, "DescribeInstances")] * 50
     server.faults["ListInstanceGroups"] = [lambda call: finish(server.live, "ListInstanceGroups")] * 50

@@ -55,7 +55,7 @@ class Terraform:
 def test_every_kind_is_imported_with_no_change_unless_a_value_is_wrong(emrald, server):
     """One plan holds them all, as the provider takes many seconds to start."""
     files = {target: export(emrald, target) for target in (GROUPS, FLEETS, INSTANCE, ROOT)}
-    wrong = {GROUPS: ("r5.xlarge", "r5.2xlarge"), FLEETS: ("capacity    = 4", "capacity    = 5"), ROOT: ("= 8", "= 9")}
+    wrong = {GROUPS: ("r5.xlarge", "r5.2xlarge"), FLEETS: ('"r5.xlarge"', '"r5.2xlarge"'), ROOT: ("= 8", "= 9")}
     wrong[INSTANCE] = ("m5.large", "m5.xlarge")
     for target, (old, new) in wrong.items():
         text = files[target].replace(old, new)

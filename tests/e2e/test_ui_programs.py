@@ -66,7 +66,7 @@ def test_ssh_has_the_terminal_and_ctrl_c_is_for_it_alone(emrald, server, termina
     assert term.ask("alternate_on") == "0"
     term.type("me").keys("Enter").wait_for("login: me", "got me")
     term.keys("C-c").wait_for("web-1", "ssh was interrupted")
-    term.keys("?").wait_for("Help")
+    term.keys("?").wait_for("Nothing changes in AWS")
     assert runs(emrald)[0]["argv"] == ["ssh", "-l", "ubuntu", "--", "192.0.2.20"]
 
 

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "ui/app.h"
+#include "ui/outside.h"
 #include "ui/views/views.h"
 #include "ui/widgets/picker.h"
 
@@ -17,7 +18,8 @@ static const struct {
     const char *heading;
 } groups[] = {
     {insight_actions, "This resource"}, {resource_actions, "This resource"}, {staging_actions, "Staged edits"},
-    {browsing_actions, "Elsewhere"},    {general_actions, "Everywhere"},     {movement_actions, "Moving"},
+    {outside_actions, "Other tools"},   {browsing_actions, "Elsewhere"},     {general_actions, "Everywhere"},
+    {movement_actions, "Moving"},
 };
 
 static const char *heading_of(const Action *action)

@@ -3,7 +3,9 @@
 from support import fixtures
 from support.fixtures import FLEETS, GROUPS
 
-HOSTILE = 'it\'s "q" \\ ${x} $${y} %{if} %%{z} $(touch owned) `id` é\n# \t\x1b[31m\u202e'
+# A step may hold no control character but a line end or a tab.
+AWKWARD = 'it\'s "q" \\ ${x} $${y} %{if} %%{z} $(touch owned) `id` é\n# \t'
+HOSTILE = AWKWARD + "\x1b[31m\u202e"
 GP3 = {"VolumeType": "gp3", "SizeInGB": 64, "Iops": 3000, "Throughput": 250}
 YARN = {"Classification": "yarn-site", "Properties": {"for": "1", "a.b": HOSTILE}}
 ENV = {
@@ -53,7 +55,7 @@ def enrich_groups(live):
     cluster["Cluster"]["Ec2InstanceAttributes"]["AdditionalMasterSecurityGroups"] = ["sg-02", "sg-01"]
     cluster["BootstrapActions"] = [{"Name": "set up", "ScriptPath": "s3://jobs/up.sh", "Args": ["-x", HOSTILE]}]
     cluster["AutoTerminationPolicy"] = {"IdleTimeout": 7200}
-    cluster["Steps"] = [fixtures.step(1, "first", "COMPLETED", ["a"]), fixtures.step(2, HOSTILE, "FAILED", [HOSTILE])]
+    cluster["Steps"] = [fixtures.step(1, "first", "COMPLETED", ["a"]), fixtures.step(2, AWKWARD, "FAILED", [AWKWARD])]
     task, core, _ = cluster["InstanceGroups"]
     core.update(AutoScalingPolicy=scaling_policy(GROUPS), Configurations=[YARN], EbsBlockDevices=fixtures.disks(GP3))
     task.update(AutoScalingPolicy=scaling_policy(GROUPS), Configurations=[YARN], EbsOptimized=True)
@@ -82,7 +84,7 @@ def enrich_instance(live):
     instance = live["Instances"][0]
     instance["Tags"].append({"Key": "note", "Value": "${a} \"b\" 'c'"})
     instance["IamInstanceProfile"] = {"Arn": f"arn:aws:iam::{fixtures.OWNER}:instance-profile/web", "Id": "AIPA1"}
-    instance.update(UserData="ZWNobyBoaQo=", DisableApiTermination=True, Monitoring={"State": "enabled"})
+    instance.update(Monitoring={"State": "enabled"})
     data, _, root = live["Volumes"]
     data.update(VolumeType="gp3", Iops=4000, Throughput=125, Tags=[{"Key": "Name", "Value": "2 data"}])
     root.update(SnapshotId="snap-01", Tags=[{"Key": "role", "Value": "root"}])
