@@ -54,7 +54,7 @@ char *file_read_text(const char *path, GError **error)
     char *to = bytes->str;
     for (; *from; from++)
         if (from[0] != '\r' || from[1] != '\n')
-            *to++ = *from;
+            *to++ = (char)(*from == '\r' ? '\n' : *from);
     g_string_truncate(bytes, to - bytes->str);
     return g_string_free(g_steal_pointer(&bytes), FALSE);
 }

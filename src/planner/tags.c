@@ -54,7 +54,7 @@ void tags_resolve(Planning *planning)
 
 static bool emr_takes(const char *text)
 {
-    return g_regex_match_simple("^[\\p{L}\\p{Z}\\p{N}_.:/=+\\-@]*$", text, G_REGEX_DOLLAR_ENDONLY, 0);
+    return g_regex_match_simple("^[\\p{L}\\p{M}\\p{Z}\\p{N}_.:/=+\\-@]*$", text, G_REGEX_DOLLAR_ENDONLY, 0);
 }
 
 void tags_check(Planning *planning, const Part *owner)

@@ -27,6 +27,15 @@ static cJSON *new_untouched_list(const Field *list, const cJSON *live)
     return entries;
 }
 
+/* What null for a whole map means, key by key. */
+static cJSON *new_emptied_map(const cJSON *live)
+{
+    cJSON *map = cJSON_CreateObject();
+    json_each (member, live)
+        json_set(map, member->string, cJSON_CreateNull());
+    return map;
+}
+
 /* The edits may name an entry by its id where the path has its name, or the other way round. */
 static cJSON *find_edited_entry(const PathStep *step, const cJSON *edited, const cJSON *live)
 {
@@ -61,6 +70,8 @@ static cJSON *reach(const PathStep *step, cJSON *edited, const cJSON *live, GErr
 {
     if (step->kind == PATH_ENTRY)
         return reach_entry(step, edited, live, error);
+    if (step->field->type == FIELD_MAP && cJSON_IsNull(json_member(edited, step->text)))
+        return json_set(edited, step->text, new_emptied_map(path_follow(step, live)));
     if (step->field->type != FIELD_LIST)
         return json_ensure(edited, step->text, cJSON_CreateObject);
     cJSON *list = json_member(edited, step->text);
@@ -165,6 +176,32 @@ bool spec_set_text(const Field *root, cJSON *edits, const cJSON *live, const cha
     return value && spec_set(root, edits, live, path, value, error);
 }
 
+/* A map, a block and a partial list only name what to touch, so `later` takes in the `earlier` edits that it leaves
+ * out. */
+static void keep_earlier(const Field *field, const cJSON *earlier, cJSON *later)
+{
+    if (cJSON_IsObject(earlier) && cJSON_IsObject(later) && field->type != FIELD_JSON) {
+        json_each (member, earlier) {
+            const Field *row = field->type == FIELD_MAP ? field->fields : field_child(field, member->string);
+            if (!json_member(later, member->string))
+                json_set(later, member->string, json_copy(member));
+            else if (row)
+                keep_earlier(row, member, json_member(later, member->string));
+        }
+    } else if (cJSON_IsArray(later) && (field->flags & FIELD_PARTIAL)) {
+        g_autoptr(cJSON) given = cJSON_CreateArray();
+        while (later->child)
+            json_append(given, cJSON_DetachItemViaPointer(later, later->child));
+        json_each (entry, earlier) {
+            cJSON *pair = field_pair_entry(field, given, entry);
+            keep_earlier(field, entry, pair);
+            json_append(later, pair ? cJSON_DetachItemViaPointer(given, pair) : json_copy(entry));
+        }
+        while (given->child)
+            json_append(later, cJSON_DetachItemViaPointer(given, given->child));
+    }
+}
+
 bool spec_assign(const Field *root, cJSON *edits, const cJSON *live, const char *assignment, GError **error)
 {
     const char *equals = path_end(assignment);
@@ -174,11 +211,16 @@ bool spec_assign(const Field *root, cJSON *edits, const cJSON *live, const char 
     /* The planner reads the old keys, and warns of them. */
     if (root == &cluster_root && legacy_is_key(path) && g_utf8_validate(equals, -1, NULL))
         return json_set(edits, path, json_new_string(equals + 1));
+    const Field *field = spec_field_at(root, path, NULL);
     /* What a shell variable that was never set leaves. */
-    const Field *field = text_is_blank(equals + 1) ? spec_field_at(root, path, NULL) : NULL;
-    if (field && field->type != FIELD_TEXT && field->type != FIELD_PRICE)
+    if (field && text_is_blank(equals + 1) && field->type != FIELD_TEXT && field->type != FIELD_PRICE)
         return error_set(error, "it has no value after the =; to clear it, use --unset");
-    return spec_set_text(root, edits, live, path, equals + 1, error);
+    g_autoptr(cJSON) earlier = json_copy(spec_value_at(root, edits, path));
+    if (!spec_set_text(root, edits, live, path, equals + 1, error))
+        return false;
+    if (field && strchr(equals, '{'))
+        keep_earlier(field, earlier, (cJSON *)spec_value_at(root, edits, path));
+    return true;
 }
 
 char *spec_add_entry(const Field *root, cJSON *edits, const cJSON *live, const char *path, cJSON *entry, GError **error)

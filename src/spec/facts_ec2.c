@@ -81,6 +81,16 @@ static const cJSON *first_instance(const cJSON *reservation)
     return json_first(json_member(reservation, "Instances"));
 }
 
+/* Some images give the root as a partition, /dev/sda1, of the device that is mapped, /dev/sda. */
+static const cJSON *root_mapping(const cJSON *instance)
+{
+    const cJSON *mappings = json_member(instance, "BlockDeviceMappings");
+    const char *name = json_text(instance, "RootDeviceName");
+    const cJSON *exact = json_find(mappings, "DeviceName", name);
+    g_autofree char *disk = g_strdelimit(g_strdup(name), G_CSET_DIGITS, '\0');
+    return exact ? exact : json_find(mappings, "DeviceName", disk);
+}
+
 cJSON *fact_instance(const cJSON *reads)
 {
     static const char *const attributes[] = {"DisableApiTermination", "DisableApiStop",
@@ -90,7 +100,7 @@ cJSON *fact_instance(const cJSON *reads)
         json_set(instance, attributes[i], json_copy(json_member(reads, attributes[i])));
     cJSON *live = shape_read(&instance_root, instance);
     json_each (mapping, json_member(instance, "BlockDeviceMappings"))
-        add_device(live, reads, mapping, json_is(mapping, "DeviceName", json_string(instance, "RootDeviceName")));
+        add_device(live, reads, mapping, mapping == root_mapping(instance));
     add_interfaces(live, json_member(instance, "NetworkInterfaces"));
     json_set(live, "cluster_id", json_copy(json_member(json_member(live, "own_tags"), TAG_EMR_CLUSTER)));
     return live;

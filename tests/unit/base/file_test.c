@@ -6,9 +6,9 @@
 
 TEST(file_saved_on_windows_reads_as_a_clean_one)
 {
-    g_autofree char *path = unit_file("my files/windows.txt", "\xEF\xBB\xBFé\r\n\r\nb");
+    g_autofree char *path = unit_file("my files/windows.txt", "\xEF\xBB\xBFé\r\n\r\nb\rc");
     g_autofree char *text = file_read_text(path, NULL);
-    assert_string_equal(text, "é\n\nb");
+    assert_string_equal(text, "é\n\nb\nc");
 }
 
 TEST(file_that_is_not_utf8_is_refused_with_its_line)

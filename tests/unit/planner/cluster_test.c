@@ -33,6 +33,7 @@ TEST(cluster_settings_change_in_place)
     check_cases(
         {GROUPS, "{'tags': {'team': null, 'note': ''}}", "in-place", "RemoveTags AddTags", "'TagKeys':['team']"},
         {GROUPS, "{'tags': {'a': 'x;y'}}", "refused", .says = "letters, digits"},
+        {GROUPS, "{'tags': {'a': 'Zoe\\u0308'}}", "in-place", "AddTags"},
         {GROUPS, "{'tags': {'aws:by': 'y'}}", "refused", .says = "reserved-tag"},
         {GROUPS, "{'tags': {'secret': 'santa'}}", "in-place", "AddTags", "'after':'santa'"},
         {GROUPS, "{'termination_protection': true, 'unhealthy_node_replacement': true}", "in-place",

@@ -91,3 +91,9 @@ TEST(a_volume_keeps_its_speed_within_each_types_limits)
         {VOLUME, "{'size': 2100}", "disruptive", "StopInstances ModifyVolume StartInstances",
          .facts = "{'i-1': {'id': 'i-1', 'state': 'running', 'instance_type': 't1.micro', 'root_block_device': {'volume_id': 'vol-data'}}}"});
 }
+
+TEST(a_root_that_is_named_by_its_partition_is_found)
+{
+    check_cases({INSTANCE, "{'root_block_device': {'volume_size': 20}}", "in-place", "ModifyVolume", "vol-root",
+                 .reads = "{'Reservations.0.Instances.0.RootDeviceName': '/dev/xvda1'}"});
+}

@@ -44,6 +44,25 @@ TEST(dropping_one_edit_of_a_list_keeps_the_others)
                 "[{'instance_type': 'm5.xlarge', 'weighted_capacity': 2}, {'instance_type': 'r5.xlarge'}]");
 }
 
+TEST(a_later_assignment_drops_no_earlier_edit)
+{
+    static const char *const cases[][3] = {
+        {"tags={\"a\": 1, \"b\": 1}", "tags={\"b\": 2}", "{'tags': {'a': '1', 'b': '2'}}"},
+        {"tags=null", "tags.b=2", "{'tags': {'team': null, 'b': '2'}}"},
+        {"step={\"name\": \"a\"}", "step={\"name\": \"b\"}", "{'step': [{'name': 'a'}, {'name': 'b'}]}"},
+        {"task_instance_group[task].instance_count=1",
+         "task_instance_group=[{\"name\": \"b\"}, {\"name\": \"task\", \"bid_price\": null}]",
+         "{'task_instance_group': [{'name': 'task', 'instance_count': 1, 'bid_price': null}, {'name': 'b'}]}"},
+        {"applications=Spark", "applications=Hive", "{'applications': ['Hive']}"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        g_autoptr(cJSON) live = scene_live(GROUPS, NULL), edits = cJSON_CreateObject();
+        assert_true(spec_assign(ROOT, edits, live, cases[i][0], NULL));
+        assert_true(spec_assign(ROOT, edits, live, cases[i][1], NULL));
+        assert_json(edits, cases[i][2]);
+    }
+}
+
 TEST(a_wrong_path_says_why_and_changes_nothing)
 {
     static const char *const cases[][2] = {
