@@ -92,17 +92,21 @@ POLICY = {key: value for key, value in rich.scaling_policy("${emr.clusterId}").i
 LIMITS = {"unit_type": "InstanceFleetUnits", "minimum_capacity_units": 2, "maximum_capacity_units": 30}
 JAR = {"jar": "s3://jobs/a.jar", "main_class": "A", "args": ["-x", rich.AWKWARD], "properties": {"k": "v=1"}}
 EDITS = {
-    "groups": {
+    "settings": {
         "tags": {"team": None, "a=b": "c"},
         "termination_protection": True,
         "keep_job_flow_alive_when_no_steps": False,
         "unhealthy_node_replacement": False,
+    },
+    "steps": {
         "step_concurrency_level": 2,
         "auto_termination_policy": {"idle_timeout": 600},
-        "core_instance_group": {"instance_count": 3, "autoscaling_policy": None},
+        "step": [{"name": "-new", "hadoop_jar_step": JAR}],
+    },
+    "swap": {
+        "core_instance_group": {"autoscaling_policy": None},
         "task_instance_group": [{"name": "task", "instance_type": "c5.2xlarge", "autoscaling_policy": POLICY}],
         "managed_scaling_policy": None,
-        "step": [{"name": "-new", "hadoop_jar_step": JAR}],
     },
     "fleets": {
         "auto_termination_policy": None,
@@ -126,7 +130,7 @@ EDITS = {
 @pytest.mark.peers
 @pytest.mark.parametrize("kind", EDITS)
 def test_the_calls_of_a_review_are_those_of_its_plan(emrald, server, terminal, kind):
-    target = {"groups": GROUPS, "fleets": FLEETS}.get(kind, INSTANCE)
+    target = {"fleets": FLEETS, "instance": INSTANCE, "router": INSTANCE}.get(kind, GROUPS)
     groups = server.live["Clusters"][GROUPS]
     groups["InstanceGroups"][1]["AutoScalingPolicy"] = rich.scaling_policy(GROUPS)
     limits = {"UnitType": "Instances", "MinimumCapacityUnits": 1, "MaximumCapacityUnits": 9}
