@@ -183,6 +183,16 @@ static cJSON *split_strings(const Field *field, const char *text, GError **error
     return to_strings(field, items);
 }
 
+/* Free text is taken as it is. An id, an ARN or an address has no spaces around it, and AWS spells a type or a release
+ * in one way only. */
+static cJSON *to_text(const Field *field, char *text)
+{
+    if (field->picker || field->fold)
+        g_strstrip(text);
+    g_autofree char *folded = field->picker && field->fold ? field->fold(text) : NULL;
+    return json_new_string(folded ? folded : text);
+}
+
 cJSON *field_coerce(const Field *field, const cJSON *written, GError **error)
 {
     bool takes_strings = field->type == FIELD_SET || field->type == FIELD_WORDS;
@@ -193,7 +203,7 @@ cJSON *field_coerce(const Field *field, const cJSON *written, GError **error)
     if (!text)
         value = takes_strings && cJSON_IsArray(written) ? to_strings(field, written) : NULL;
     else if (field->type == FIELD_TEXT)
-        value = json_new_string(text);
+        value = to_text(field, text);
     else if (!*g_strstrip(text))
         value = cJSON_CreateNull();
     else if (takes_strings)

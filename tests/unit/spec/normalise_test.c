@@ -22,6 +22,8 @@ TEST(specs_are_read_as_people_write_them)
         {"{'master_instance_type': 'm', 'core_instance_type': 'c', 'core_instance_count': '4'}",
          "{'master_instance_group': {'instance_type': 'm'}, 'core_instance_group': {'instance_type': 'c', "
          "'instance_count': 3}}"},
+        {"{'name': ' A', 'release_label': 'EMR-7.5.0 ', 'service_role': ' Role '}",
+         "{'name': ' A', 'release_label': 'emr-7.5.0', 'service_role': 'Role'}"},
         {"{'core_instance_type': 'c', 'core_instance_count': 1}", "{'core_instance_group': null}"},
         {"{'instance_group': [{'instance_role': 'CORE', 'instance_count': 2}, {'instance_role': 'TASK', 'name': 't'}]}",
          "{'core_instance_group': {'instance_count': 2}, 'task_instance_group': [{'name': 't'}]}"},
