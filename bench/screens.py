@@ -1,5 +1,6 @@
 """The UI: its start, a large account, and one ten times as large."""
 
+import contextlib
 import re
 from statistics import median
 
@@ -137,23 +138,30 @@ def refresh(console, server):
         pass
 
 
-def load_whole(scale):
-    """The seconds to list the instances and volumes, and the peak memory once the clusters are in too."""
+@contextlib.contextmanager
+def scaled(scale):
+    """Gives a function that times a start and load, and one that tells the peak memory once the clusters are in too."""
     with stage(sized_account(scale * INSTANCES, scale * CLUSTERS)) as (emrald, _):
         settings(emrald, "refresh_seconds = 0;")
-        with open_console(emrald) as console:
-            load_ec2(console, scale * INSTANCES)
-            times = []
-            for _ in range(RUNS):
-                with open_console(emrald) as timed:
-                    times.append(load_ec2(timed, scale * INSTANCES))
+
+        def load():
+            with Console(emrald) as timed:
+                return timed.until("batch-") + load_ec2(timed, scale * INSTANCES)
+
+        def peak():
             # EMR's quota lets 5,000 clusters in over 160 seconds.
             console.press("1", f" {scale * CLUSTERS} listed", patience=300)
-            return median(times), console.peak_mib()
+            return console.peak_mib()
+
+        with open_console(emrald) as console:
+            load_ec2(console, scale * INSTANCES)
+            yield load, peak
 
 
 def growth():
-    (time, mib), (tenfold_time, tenfold_mib) = load_whole(1), load_whole(10)
+    with scaled(10) as (tenfold_load, tenfold_peak), scaled(1) as (load, peak):
+        time, tenfold_time = medians(load, tenfold_load, rounds=9)
+        mib, tenfold_mib = peak(), tenfold_peak()
     return [
         Row(work, f"{show(small)} → {show(large)}", "", f"{large / small:.1f}×", "≤ 10×", large <= 10 * small)
         for work, show, small, large in (
