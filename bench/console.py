@@ -12,7 +12,9 @@ from support.matching import PATIENCE
 
 COLUMNS, LINES = 120, 40
 # A frame is over when nothing has followed it for this long.
-FRAME_GAP = 0.002
+FRAME_GAP = 0.001
+# Emulating a frame is slow, so for this long after a key the frames are only gathered and timed.
+UNDISTURBED = 0.02
 
 
 class Screen(pyte.Screen):
@@ -60,25 +62,34 @@ class Console:
         self._child.wait()
         os.close(self._line)
 
+    def _gather(self, patience):
+        """What comes next, as frames: when the last byte of each came, and its bytes."""
+        frames = []
+        while select.select([self._line], [], [], patience)[0]:
+            data, now = os.read(self._line, 65536), time.monotonic()
+            if frames and now - frames[-1][0] < FRAME_GAP:
+                data = frames.pop()[1] + data
+            frames.append((now, data))
+            patience = max(FRAME_GAP, self._asked_at + UNDISTURBED - now)
+        return frames
+
     def read(self, patience):
-        """Takes in what comes next, and returns when its last byte came. It is emulated after that, off the clock."""
-        data, came_at = b"", None
-        while select.select([self._line], [], [], FRAME_GAP if data else patience)[0]:
-            data += os.read(self._line, 65536)
-            came_at = time.monotonic()
-        if data:
+        """Takes in the frames that come next. Returns when each came, and the screen after it."""
+        screens = []
+        for came_at, data in self._gather(patience):
             self.received += len(data)
             self._stream.feed(data)
             self.text = self._screen.text()
-        return came_at
+            screens.append((came_at, self.text))
+        return screens
 
     def until(self, condition, patience=PATIENCE):
         """The seconds from the last key, or the start, to the frame that holds a text or satisfies a function."""
         holds = condition if callable(condition) else lambda text: condition in text
         while time.monotonic() < self._asked_at + patience:
-            came_at = self.read(1)
-            if came_at and holds(self.text):
-                return came_at - self._asked_at
+            for came_at, text in self.read(1):
+                if holds(text):
+                    return came_at - self._asked_at
         raise TimeoutError(f"waited in vain for {condition!r}:\n{self.text}")
 
     def send(self, key):

@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import time
 from statistics import median
 
 from bench.commands import Command, medians
@@ -9,11 +10,11 @@ from bench.console import Console
 from bench.stage import sized_account, stage
 from bench.table import Row, duration, race, size
 from support import fixtures
-from support.matching import wait_until
+from support.matching import PATIENCE, wait_until
 from support.screens import settings
 
 INSTANCES, CLUSTERS = 10_000, 500
-RUNS = 5
+RUNS = 9
 FRAME = 1 / 60
 SLOW_LINK = 0.5
 
@@ -60,25 +61,39 @@ def move(console):
     return console.press("j", lambda text: selected(text) not in (before, []) and text.count("▸") == 1)
 
 
-def work_the_keys(console):
-    """Moves, sorts both ways, types a filter and clears it. Yields the seconds that each key took."""
+def moving(console):
     yield move(console)
+
+
+def sorting(console):
     yield console.press("i", "NAME↓")
     yield console.press("i", "NAME↑")
-    yield console.press("/", "Filter")
-    for typed in ("n", "no"):
-        yield console.press(typed[-1], f"Filter {typed} ")
-    yield console.press("\x15", "Filter  ")
-    yield console.press("\r", lambda text: "Filter" not in text)
+
+
+def filtering(console):
+    console.send("/")
+    yield console.press("n", "Filter n ")
+    yield console.press("o", "Filter no ")
+    yield console.press("\x15\r", lambda text: "Filter" not in text)
+
+
+# Each yields the seconds that its keys took, and leaves the list unfiltered and in its first order.
+GESTURES = moving, sorting, filtering
+
+
+def keys_when_loaded(console):
+    return [seconds for gesture in GESTURES * 3 for seconds in gesture(console)]
 
 
 def keys_while_loading(emrald):
+    """The list is whole after a few keys, so each gesture has a load of its own."""
     times = []
-    with open_console(emrald) as console:
-        console.press("2", "node-")
-        while "so far" in console.text and len(times) < 1000:
-            for seconds in work_the_keys(console):
-                times += [seconds] if "so far" in console.text else []
+    for gesture in GESTURES:
+        with open_console(emrald) as console:
+            console.press("2", "node-")
+            deadline = time.monotonic() + PATIENCE
+            while "so far" in console.text and time.monotonic() < deadline:
+                times += [seconds for seconds in gesture(console) if "so far" in console.text]
     assert times, "the list was whole before a key could be pressed"
     return times
 
@@ -115,10 +130,10 @@ def large_account():
             console.press("1", f" {CLUSTERS} listed")
             console.press("2", "node-")
             moved = cursor_bytes(console)
-            loaded = [[seconds for _ in range(3) for seconds in work_the_keys(console)] for _ in range(RUNS)]
+            loaded = [keys_when_loaded(console) for _ in range(RUNS)]
             refresh(console, server)
             peak = console.peak_mib()
-        loading = [keys_while_loading(emrald) for _ in range(2 * RUNS)]
+        loading = [keys_while_loading(emrald) for _ in range(RUNS)]
         first = rows_at_first(emrald, server)
     return [
         Row("10,000 instances, 10,000 volumes, 500 clusters", size(peak), target="≤ 40 MiB", holds=peak <= 40),
@@ -160,12 +175,12 @@ def scaled(scale):
 
 def growth():
     with scaled(10) as (tenfold_load, tenfold_peak), scaled(1) as (load, peak):
-        time, tenfold_time = medians(load, tenfold_load, rounds=9)
+        seconds, tenfold_seconds = medians(load, tenfold_load, rounds=9)
         mib, tenfold_mib = peak(), tenfold_peak()
     return [
         Row(work, f"{show(small)} → {show(large)}", "", f"{large / small:.1f}×", "≤ 10×", large <= 10 * small)
         for work, show, small, large in (
-            ("Ten times that account: time to load", duration, time, tenfold_time),
+            ("Ten times that account: time to load", duration, seconds, tenfold_seconds),
             ("… peak memory", size, mib, tenfold_mib),
         )
     ]
