@@ -5,7 +5,7 @@
 #include "spec/secret.h"
 #include "state/journal.h"
 
-const char *call_state_name(CallState state)
+static const char *call_state_name(CallState state)
 {
     static const char *const names[] = {
         [CALL_NOT_SENT] = "not-sent", [CALL_SENDING] = "sending",   [CALL_RECONCILING] = "reconciling",

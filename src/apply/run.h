@@ -25,9 +25,6 @@ typedef enum {
     CALL_UNKNOWN,
 } CallState;
 
-/* "not-sent", "done" and so on. */
-const char *call_state_name(CallState state);
-
 typedef struct {
     const Call *call;
     CallState state;

@@ -170,20 +170,20 @@ void demo_copy_members(cJSON *to, const cJSON *from, const char *const *names)
             json_set(to, *names, json_copy(json_member(from, *names)));
 }
 
-void demo_fill(cJSON *object, const cJSON *defaults)
+static void fill(cJSON *object, const cJSON *defaults)
 {
     json_each (usual, defaults) {
         cJSON *given = json_member(object, usual->string);
         if (!given)
             json_set(object, usual->string, json_copy(usual));
         else if (cJSON_IsObject(given) && cJSON_IsObject(usual))
-            demo_fill(given, usual);
+            fill(given, usual);
     }
 }
 
 cJSON *demo_fill_as(const DemoAccount *account, cJSON *object, const char *kind)
 {
-    demo_fill(object, json_member(json_member(account->catalog, "Defaults"), kind));
+    fill(object, json_member(json_member(account->catalog, "Defaults"), kind));
     return object;
 }
 

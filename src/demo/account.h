@@ -59,9 +59,7 @@ void demo_set_flag(cJSON *object, const char *path, bool flag);
 /* Copies those of the named members that `from` has. */
 #define demo_copy(to, from, ...) demo_copy_members((to), (from), (const char *const[]){__VA_ARGS__, NULL})
 void demo_copy_members(cJSON *to, const cJSON *from, const char *const *names);
-/* Adds, at any depth, the members of `defaults` that `object` lacks. */
-void demo_fill(cJSON *object, const cJSON *defaults);
-/* As demo_fill, from the catalog's "Defaults" for `kind`. Returns `object`. */
+/* Adds, at any depth, the members of the catalog's "Defaults" for `kind` that `object` lacks. Returns `object`. */
 cJSON *demo_fill_as(const DemoAccount *account, cJSON *object, const char *kind);
 /* Whether an array of strings holds `text`. */
 bool demo_holds(const cJSON *array, const char *text);

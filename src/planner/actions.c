@@ -3,6 +3,7 @@
 #include "planner/checks.h"
 #include "planner/rules.h"
 #include "spec/facts.h"
+#include "spec/step_presets.h"
 
 static void change_state(Planning *planning, const char *state, Impact impact, const char *reason)
 {

@@ -65,9 +65,20 @@ static void check_label(Planning *planning)
         planning_refuse(planning, "bad-value", "release_label", "%s is not a release label, such as emr-7.5.0.", label);
 }
 
+/* Within these minor versions, three masters came to fleets with the first patch. */
+static void check_master_fleet(Planning *planning)
+{
+    const char *label = json_string(planning->desired, "release_label");
+    if (planning->launches && nodes_most(json_member(planning->desired, "master_instance_fleet")) > 1 &&
+        text_is_any(label, "emr-6.9.0", "emr-6.10.0", "emr-6.11.0"))
+        planning_refuse(planning, "release-too-old", "release_label",
+                        "%s has no fleets with three masters; its next patch has.", label);
+}
+
 void release_check(Planning *planning)
 {
     check_label(planning);
+    check_master_fleet(planning);
     for (size_t i = 0; i < G_N_ELEMENTS(features); i++) {
         const cJSON *value = json_get(planning->desired, features[i].key);
         bool is_used = cJSON_IsNumber(value) ? value->valueint > features[i].above : value && !value_is_unknown(value);

@@ -98,7 +98,6 @@ cJSON *scaling_policy_request(const Part *group, const char *cluster_id);
 void steps_check_launch(Planning *planning);
 /* Cancels the steps, items of a steps fact. */
 void steps_cancel(Planning *planning, const cJSON *steps, bool blocks);
-bool step_is_active(const cJSON *step);
 
 /* A volume, alone or as an instance's device. */
 typedef struct {

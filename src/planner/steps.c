@@ -17,9 +17,12 @@ static const cJSON *recent_steps(Planning *planning)
                          "a step that is there already would run again");
 }
 
-bool step_is_active(const cJSON *step)
+static const cJSON *runtime_role_of(Planning *planning, const cJSON *step)
 {
-    return text_is_any(json_string(step, "state"), "PENDING", "RUNNING");
+    g_autofree char *both = fact_key(planning->target, json_text(step, "id"));
+    return json_member(
+        planning_fact(planning, FACT_STEP, both, "step", "its runtime role, if it has one, is not carried over"),
+        "execution_role_arn");
 }
 
 /* An entry with an id keeps what it leaves out from that step. */
@@ -35,6 +38,7 @@ void steps_resolve(Planning *planning)
         if (!old)
             continue;
         g_autoptr(cJSON) base = step_to_edit(old);
+        json_set(base, "execution_role_arn", json_copy(runtime_role_of(planning, old)));
         cJSON *whole = spec_merge(field, base, edit, NULL);
         cJSON_ReplaceItemViaPointer(edits, edit, whole);
         edit = whole;
@@ -120,18 +124,31 @@ static bool is_same_step(const Field *field, const cJSON *step, const cJSON *edi
     return field_equal(field, compared, live_step);
 }
 
+/* A step that is live is not held to the limits of a new one. */
+static void forget_errors(Planning *planning, const char *path)
+{
+    cJSON *errors = planning->plan->errors;
+    for (cJSON *error = errors->child, *next; error; error = next) {
+        next = error->next;
+        if (json_is(error, "code", "out-of-range") && spec_path_within(json_text(error, "path"), path))
+            cJSON_Delete(cJSON_DetachItemViaPointer(errors, error));
+    }
+}
+
 static bool is_there_already(Planning *planning, const cJSON *step, const cJSON *edit)
 {
     const Field *field = field_child(planning->root, "step");
     const cJSON *steps = recent_steps(planning), *replaced = json_find(steps, "id", json_string(step, "id"));
     if (step_is_active(replaced))
-        return is_same_step(field, step, edit, replaced);
+        return is_same_step(field, step, edit, replaced) &&
+               json_equal(json_member(step, "execution_role_arn"), runtime_role_of(planning, replaced));
     if (json_true(planning->plan->intent, "rerun_steps"))
         return false;
     json_each (other, steps) {
         if (!json_is(other, "name", json_string(step, "name")) || !is_same_step(field, step, edit, other))
             continue;
         g_autofree char *path = spec_path_to_entry("step", field, json_member(planning->desired, "step"), step);
+        forget_errors(planning, path);
         planning_warn(planning, "step-exists", path,
                       "The step \"%s\" is there already, as %s, and is %s. --rerun-steps adds it anyway.",
                       json_text(step, "name"), json_text(other, "id"), json_text(other, "state"));

@@ -8,6 +8,8 @@
 /* /CLUSTER. The newest FACT_STEPS_LIMIT, newest first: an entry of `step` with id, state, created, started, ended,
  * reason, message and log_file. */
 #define FACT_STEPS "steps"
+/* /CLUSTER/STEP. One such step, with the execution_role_arn that AWS leaves out of the list. */
+#define FACT_STEP "step"
 /* /CLUSTER. Active nodes: id (i-…), group_id (or the fleet's), state, instance_type, market, private_ip, private_dns,
  * public_dns, created. */
 #define FACT_NODES "nodes"
@@ -48,6 +50,7 @@ cJSON *fact_cluster(const cJSON *reads);
 cJSON *fact_instance(const cJSON *reads);
 cJSON *fact_volume(const cJSON *reads);
 cJSON *fact_steps(const cJSON *reads);
+cJSON *fact_step(const cJSON *reads);
 cJSON *fact_nodes(const cJSON *reads);
 cJSON *fact_node_volumes(const cJSON *reads);
 /* From the results of GetMetricData, whose ids are its keys, newest point first. */

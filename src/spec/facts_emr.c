@@ -115,6 +115,11 @@ cJSON *fact_steps(const cJSON *reads)
     return steps;
 }
 
+cJSON *fact_step(const cJSON *reads)
+{
+    return shape_read(field_child(&cluster_root, "step"), json_member(reads, "Step"));
+}
+
 static const Field node_fields[] = {
     STATUS_ROW("id", FIELD_TEXT, "Ec2InstanceId"),
     STATUS_ROW("group_id", FIELD_TEXT, "InstanceGroupId"),

@@ -33,7 +33,8 @@ Field normalise_entry_row(const Field *field)
     return (Field){.key = field->key, .label = field->label, .type = FIELD_BLOCK, .fields = field->fields};
 }
 
-const Field *normalise_find_row(const Field *parent, const char *key)
+/* The row that an edit may set under `key`, or NULL. */
+static const Field *find_row(const Field *parent, const char *key)
 {
     const Field *row = field_child(parent, key);
     return row && (row->flags & (FIELD_STATUS | FIELD_HIDDEN)) != FIELD_STATUS ? row : NULL;
@@ -50,7 +51,7 @@ char *normalise_explain_key(const Field *root, const Field *parent, const char *
     g_autoptr(GString) holders = g_string_new(NULL);
     if (root)
         field_each (row, root)
-            if (row->type != FIELD_MAP && normalise_find_row(row, key))
+            if (row->type != FIELD_MAP && find_row(row, key))
                 g_string_append_printf(holders, "%s%s", holders->len ? ", " : "", row->key);
     if (holders->len)
         return g_strdup_printf("there is no %s here, only in %s; the nearest known key is %s", key, holders->str,
@@ -62,7 +63,7 @@ static cJSON *read_block(const Reader *reader, const Field *field, const cJSON *
 {
     cJSON *block = cJSON_CreateObject();
     json_each (member, written) {
-        const Field *row = normalise_find_row(field, member->string);
+        const Field *row = find_row(field, member->string);
         g_autofree char *member_path = spec_path_to_key(path, row ? row->key : member->string);
         if (!row) {
             g_autofree char *why = normalise_explain_key(reader->root, field, member->string);

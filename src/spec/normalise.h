@@ -10,9 +10,6 @@ cJSON *normalise_field(const Field *field, const cJSON *written, GError **error)
 /* The row of one entry of the list `field`. */
 Field normalise_entry_row(const Field *field);
 
-/* The row that an edit may set under `key`, or NULL. */
-const Field *normalise_find_row(const Field *parent, const char *key);
-
 /* Why `parent` has no `key`, with the nearest one that it has. The caller frees it. */
 char *normalise_explain_key(const Field *root, const Field *parent, const char *key);
 

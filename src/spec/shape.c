@@ -22,7 +22,8 @@ static cJSON *read_list(const Field *field, const cJSON *aws)
     cJSON *entries = cJSON_CreateArray();
     json_each (item, aws) {
         g_autoptr(cJSON) entry = shape_read(field, item);
-        bool sets_nothing = (field->flags & FIELD_AWS_SHAPE) && cJSON_GetArraySize(entry) < 2;
+        bool sets_nothing =
+            (field->flags & FIELD_AWS_SHAPE) && (cJSON_GetArraySize(entry) < 2 || !json_member(entry, field->identity));
         if (!sets_nothing)
             fold_into(field, entries, g_steal_pointer(&entry));
     }
@@ -39,7 +40,7 @@ static cJSON *read_value(const Field *field, const cJSON *aws)
         return value_is_empty(aws) ? NULL : shape_read(field, aws);
     if (field->type == FIELD_LIST)
         return read_list(field, aws);
-    return field->type == FIELD_CHOICE ? field_coerce(field, aws, NULL) : json_copy(aws);
+    return field->type == FIELD_CHOICE || field->type == FIELD_PRICE ? field_coerce(field, aws, NULL) : json_copy(aws);
 }
 
 /* What lies within an unknown value is unknown too. */

@@ -22,6 +22,20 @@ cJSON *step_to_edit(const cJSON *live_step)
     return export_block(field_child(&cluster_root, "step"), live_step);
 }
 
+bool step_is_active(const cJSON *live_step)
+{
+    return text_is_any(json_string(live_step, "state"), "PENDING", "RUNNING");
+}
+
+cJSON *step_to_repeat(const cJSON *live_step, bool replaces)
+{
+    cJSON *step = step_to_edit(live_step);
+    /* The id brings the runtime role along, but would cancel a step that has not ended. */
+    if (replaces || !step_is_active(live_step))
+        json_set(step, "id", json_copy(json_member(live_step, "id")));
+    return step;
+}
+
 char *step_command(const cJSON *step)
 {
     const cJSON *jar = json_get(step, "hadoop_jar_step");

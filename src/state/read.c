@@ -208,6 +208,14 @@ static void ask_steps(Read *read)
               FACT_STEPS_LIMIT / STEPS_PER_PAGE);
 }
 
+static void ask_step(Read *read)
+{
+    g_auto(GStrv) ids = g_strsplit(read->argument, "/", 2);
+    ask(read, "DescribeStep",
+        json_new_object("ClusterId", json_new_string(ids[0]), "StepId", json_new_string(ids[1]), NULL), "Step",
+        ASK_NEEDED);
+}
+
 static void ask_nodes(Read *read)
 {
     static const char *const active[] = {"AWAITING_FULFILLMENT", "PROVISIONING", "BOOTSTRAPPING", "RUNNING"};
@@ -318,6 +326,7 @@ static const Reader readers[] = {
     {"vol-", {ask_volume, ask_modifications}, fact_volume, "Volumes"},
     {FACT_TAGS "/", {ask_description}, fact_cluster, "Cluster"},
     {FACT_STEPS "/", {ask_steps}, fact_steps},
+    {FACT_STEP "/", {ask_step}, fact_step},
     {FACT_NODES "/", {ask_nodes}, fact_nodes},
     {FACT_NODE_VOLUMES "/", {ask_nodes, ask_node_volumes, ask_modifications}, fact_node_volumes},
     {FACT_HDFS "/", {ask_hdfs}, fact_hdfs},

@@ -75,6 +75,14 @@ def test_actions_take_one_call(emrald, demo_server, operation):
     assert [call.operation for call in demo_server.writes] == [operation]
 
 
+def test_an_edited_step_keeps_its_runtime_role(emrald, demo_server):
+    role = "arn:aws:iam::111122223333:role/jobs"
+    emrald.write("step.json", {"step": [{"name": "a", "execution_role_arn": role, "hadoop_jar_step": {"jar": "j"}}]})
+    added = emrald.json("apply", BUSY, "-f", "step.json", "--json", *CONSENT)["calls"][0]["ids"][0]
+    emrald.run("apply", BUSY, "--set", f'step=[{{"id": "{added}", "name": "b"}}]', *CONSENT)
+    assert [call.params.get("ExecutionRoleArn") for call in demo_server.writes] == [role, None, role]
+
+
 def test_security_groups_go_to_the_primary_of_several_interfaces(emrald, server):
     interfaces = server.live["Instances"][0]["NetworkInterfaces"]
     interfaces.insert(0, interfaces[0] | {"NetworkInterfaceId": "eni-second", "Attachment": {"DeviceIndex": 1}})

@@ -122,8 +122,7 @@ static void add(View *view)
 
 static void stage_copy(View *view, bool replaces)
 {
-    cJSON *step = step_to_edit(selected(view));
-    json_set(step, "id", replaces ? json_copy(json_get(selected(view), "id")) : NULL);
+    cJSON *step = step_to_repeat(selected(view), replaces);
     g_autoptr(GError) error = NULL;
     entry_add_this(view->app, view_target(view), "step", step, &error);
     app_complain(view->app, error);

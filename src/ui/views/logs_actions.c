@@ -107,8 +107,7 @@ static bool can_run_again(View *view)
 
 static void run_again(View *view)
 {
-    cJSON *step = step_to_edit(logs_subject((Logs *)view).step);
-    json_set(step, "id", NULL);
+    cJSON *step = step_to_repeat(logs_subject((Logs *)view).step, false);
     g_autoptr(GError) error = NULL;
     entry_add_this(view->app, view_target(view), "step", step, &error);
     app_complain(view->app, error);

@@ -19,6 +19,8 @@ TEST(fleet_targets_go_together)
         {FLEETS, CORE("'target_spot_capacity': 0"), "disruptive", "ModifyInstanceFleet", "'TargetSpotCapacity':0"},
         {FLEETS, CORE("'target_spot_capacity': 0, 'target_on_demand_capacity': 0"), "refused", .says = "above 0"},
         {FLEETS, "{'master_instance_fleet': {'target_on_demand_capacity': 3}}", "replace", "RunJobFlow"},
+        {FLEETS, "{'master_instance_fleet': {'target_on_demand_capacity': 3}, 'release_label': 'emr-6.10.0'}", "refused",
+         .says = "next patch"},
         {FLEETS, "{'core_instance_group': {'instance_type': 'm5.xlarge'}}", "refused", .says = "groups-and-fleets"});
 }
 

@@ -56,7 +56,7 @@ static const struct {
 
 static const char other_facts[] =
     "{'hdfs': {'used_percent': 10, 'core_nodes': 4},"
-    " 'steps': [], 'namesakes': [], 'nodes': [],"
+    " 'steps': [], 'step': {}, 'namesakes': [], 'nodes': [],"
     " 'security-groups': [{'id': 'sg-1', 'vpc_id': 'vpc-1'}, {'id': 'sg-2', 'vpc_id': 'vpc-1'},"
     "                     {'id': 'sg-far', 'vpc_id': 'vpc-2'}],"
     " 'subnets': [{'id': 'subnet-a', 'zone': 'a', 'vpc_id': 'vpc-1', 'free_addresses': 200, 'public': false},"

@@ -48,6 +48,25 @@ TEST(a_step_is_edited_as_a_cancel_and_an_add)
          .facts = LIVE("RUNNING"), .action = CANCEL});
 }
 
+#define WITH_ROLE(state) "{'step': {'execution_role_arn': 'arn:r'}, 'steps': [" STEP(", 'id': 's-1', 'state': '" state "'") "]}"
+
+TEST(a_step_that_is_named_by_its_id_keeps_its_runtime_role)
+{
+    check_cases(
+        {GROUPS, EDITED, "in-place", "AddJobFlowSteps", "'ExecutionRoleArn':'arn:r'", .facts = WITH_ROLE("FAILED")},
+        {GROUPS, STEPS("{'id': 's-1'}"), "none", .facts = WITH_ROLE("PENDING")},
+        {GROUPS, STEPS("{'id': 's-1', 'execution_role_arn': null}"), "disruptive", "CancelSteps AddJobFlowSteps",
+         .omits = "ExecutionRoleArn", .facts = WITH_ROLE("PENDING")});
+}
+
+TEST(only_a_new_step_is_held_to_the_failure_actions_known_here)
+{
+    check_cases(
+        {GROUPS, STEPS(STEP(", 'action_on_failure': 'RETRY'")), "refused", .says = "out-of-range"},
+        {GROUPS, STEPS(STEP(", 'action_on_failure': 'RETRY'")), "none",
+         .facts = "{'steps': [" STEP(", 'action_on_failure': 'RETRY'") "]}"});
+}
+
 /* clang-format on */
 
 static char *many(const char *key, int count, const char *members)

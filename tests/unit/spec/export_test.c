@@ -25,6 +25,14 @@ TEST(an_export_has_ids_only_for_groups_that_no_name_tells_apart)
     assert_string_equal(json_text(json_first(json_get(unnamed, "task_instance_group")), "id"), "ig-task");
 }
 
+TEST(an_export_has_nothing_that_a_spec_could_not_hold)
+{
+    g_autoptr(cJSON) spec = export(
+        "{'Cluster.Configurations': [{'Properties': {'x': '1'}}], 'InstanceGroups.2.BidPrice': 'OnDemandPrice'}");
+    assert_null(json_first(json_get(spec, "configurations")));
+    assert_null(json_get(json_first(json_get(spec, "task_instance_group")), "bid_price"));
+}
+
 TEST(a_classification_that_aws_lists_twice_is_exported_once)
 {
     g_autoptr(cJSON) spec =
