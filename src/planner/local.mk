@@ -36,6 +36,7 @@ unit_tests_SOURCES += \
 	tests/unit/planner/groups_test.c \
 	tests/unit/planner/hdfs_test.c \
 	tests/unit/planner/instance_test.c \
+	tests/unit/planner/launch_test.c \
 	tests/unit/planner/progress_test.c \
 	tests/unit/planner/report_test.c \
 	tests/unit/planner/scene.c \

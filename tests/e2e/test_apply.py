@@ -9,7 +9,7 @@ from support.account import AwsError
 from support.fixtures import CORE, GROUPS, INSTANCE
 from support.matching import matches
 from support.server import Reply
-from support.wire import JSON_TYPE
+from support.wire import JSON_TYPE, encode_xml
 
 CORE_TO_5 = ("--set", "core_instance_group.instance_count=5")
 CORE_TO_1 = ("--set", "core_instance_group.instance_count=1")
@@ -68,6 +68,16 @@ def test_a_change_made_during_the_prompt_sends_nothing(terminal, server):
     core_group(server).update(RequestedInstanceCount=8, RunningInstanceCount=8)
     assert shown.keys("y", "Enter").wait_exit() == 1
     assert "8 → 5" in shown.screen()
+    assert not server.writes
+
+
+def test_credentials_that_change_account_during_the_prompt_send_nothing(terminal, server):
+    shown = terminal("apply", GROUPS, *CORE_TO_5)
+    shown.wait_for("[y/N]")
+    other = encode_xml("sts", "GetCallerIdentity", {"Account": "999999999999", "Arn": "arn:aws:iam::999999999999:root"})
+    server.faults["GetCallerIdentity"] = [Reply(200, other.encode())]
+    assert shown.keys("y", "Enter").wait_exit() == 1
+    assert "999999999999" in shown.screen()
     assert not server.writes
 
 
@@ -152,6 +162,27 @@ def test_a_wait_gives_up_on_a_value_that_never_shows(emrald, server):
     emrald.write(".config/emrald/settings.cfg", "read_lag_seconds = 1;")
     server.faults["ModifyInstanceGroups"] = [Reply(200, b"{}", JSON_TYPE)]
     assert "does not show" in emrald.run("apply", GROUPS, *CORE_TO_5, "--yes", status=1).stderr
+
+
+def test_a_wait_that_cannot_read_says_so(emrald, server):
+    emrald.write(".config/emrald/settings.cfg", "read_lag_seconds = 1;")
+    server.faults["ModifyInstanceGroups"] = [lambda call: server.faults.update(DescribeCluster=["deny"] * 40)]
+    result = emrald.json("apply", GROUPS, *CORE_TO_5, "--yes", "--json", status=1)
+    assert matches({"outcome": "unknown", "error": lambda said: "The last read failed" in said}, result)
+
+
+def test_a_start_is_not_sent_until_a_read_shows_that_the_stop_has_ended(emrald, server):
+    emrald.write(".config/emrald/settings.cfg", "read_lag_seconds = 1;")
+    server.live["Instances"][0]["State"] = {"Name": "stopping", "Code": 64}
+    server.faults["DescribeInstances"] = [None, None] + ["deny"] * 40
+    assert "It was not sent" in emrald.run("start", INSTANCE, "--yes", status=1).stderr
+    assert not server.writes
+
+
+def test_a_reboot_whose_reply_is_lost_stays_unknown(emrald, server):
+    server.faults["RebootInstances"] = ["drop"]
+    assert emrald.json("reboot", INSTANCE, "--yes", "--allow", "disruptive", "--json", status=1)["outcome"] == "unknown"
+    assert operations(server) == ["RebootInstances"]
 
 
 def test_a_cancel_that_fails_within_a_success_reply_is_a_failure(emrald, demo_server):

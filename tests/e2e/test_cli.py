@@ -171,6 +171,8 @@ def test_output_that_cannot_be_written_is_an_error(emrald):
 
 
 def test_debug_goes_to_standard_error(emrald, server):
+    server.faults["ListClusters"] = ["throttle"]
     done = emrald.run("list", "clusters", "--debug")
     assert "ListClusters" in done.stderr
+    assert "trying again" in done.stderr
     assert "ListClusters" not in done.stdout

@@ -1,5 +1,6 @@
 """The journal: history, unfinished work, and applies that are cut short."""
 
+import shutil
 import signal
 
 import pytest
@@ -7,6 +8,8 @@ import pytest
 from support.demo import SOLD_OUT_TYPE
 from support.fixtures import GROUPS, INSTANCE
 from support.matching import matches
+from support.server import Reply
+from support.wire import JSON_TYPE
 
 RETAG = ("apply", GROUPS, "--set", "tags.team=web", "--yes", "--no-wait")
 RETYPE = ("apply", INSTANCE, "--set", "instance_type=m5.xlarge", "--yes", "--allow", "disruptive")
@@ -50,7 +53,11 @@ def test_a_damaged_record_loses_no_other(emrald, server):
 
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
-    [("journal/open", "a file", "journal"), ("journal/open/next.json", {"version": 2}, "newer emrald")],
+    [
+        ("journal/open", "a file", "journal"),
+        ("journal/open/next.json", {"version": 2}, "newer emrald"),
+        ("locks/in-a-folder", "a file", "journal"),
+    ],
 )
 def test_nothing_is_sent_without_a_journal(emrald, server, name, content, cause):
     emrald.write(f"{STATE}/{name}", content)
@@ -58,6 +65,23 @@ def test_nothing_is_sent_without_a_journal(emrald, server, name, content, cause)
     assert cause in last_line
     assert "nothing was sent" in last_line
     assert not server.writes
+
+
+def test_nothing_is_launched_without_a_journal(emrald, server):
+    emrald.write("spec.json", emrald.json("export", GROUPS) | {"name": "fresh"})
+    emrald.write(f"{STATE}/locks/in-a-folder", "a file")
+    assert "journal cannot be written" in emrald.run("apply", "--new", "-f", "spec.json", "--yes", status=1).stderr
+    assert not server.writes
+
+
+def test_a_journal_that_fails_part_way_stops_all_but_the_start(emrald, demo_server):
+    def spoil_journal(call):
+        shutil.rmtree(emrald.home / STATE / "journal")
+        emrald.write(f"{STATE}/journal", "a file")
+
+    demo_server.faults["StopInstances"] = [spoil_journal]
+    assert "journal cannot be written" in emrald.run(*RETYPE, status=1).stderr
+    assert operations(demo_server) == ["StopInstances", "StartInstances"]
 
 
 def test_one_target_takes_one_apply_at_a_time(emrald, server):
@@ -98,6 +122,13 @@ def test_ctrl_c_says_what_is_left_and_resume_finishes_it(emrald, demo_server):
     assert emrald.run("list", "subnets").stderr == ""
 
 
+def test_resumed_work_that_fails_still_starts_the_instance(emrald, demo_server):
+    interrupt_while_stopping(emrald, demo_server)
+    demo_server.faults["ModifyInstanceAttribute"] = ["deny"]
+    emrald.run(*RETYPE, status=1)
+    assert operations(demo_server) == ["StopInstances", "StartInstances"]
+
+
 def test_dismissed_work_leaves_the_instance_stopped(emrald, demo_server):
     interrupt_while_stopping(emrald, demo_server)
     emrald.run("resume", "--dismiss")
@@ -113,6 +144,12 @@ def test_a_confirmed_plan_outlives_its_terminal(emrald, demo_server, terminal):
     assert emrald.json("history", "--json")[0]["outcome"] == "done"
 
 
+def wait_in_doubt(emrald, *args):
+    child = emrald.start(*args)
+    assert any("may not show yet" in line for line in child.stderr)
+    return child
+
+
 def test_a_step_that_is_slow_to_show_is_not_added_again(emrald, server):
     emrald.write(".config/emrald/settings.cfg", "read_lag_seconds = 600;")
     apply = ("apply", GROUPS, "-f", emrald.write("spec.json", STEP), "--yes", "--no-wait")
@@ -124,11 +161,31 @@ def test_a_step_that_is_slow_to_show_is_not_added_again(emrald, server):
     steps = server.live["Clusters"][GROUPS]["Steps"]
     hidden = steps.pop()
 
-    again = emrald.start(*apply)
-    next(line for line in again.stderr if "may not show yet" in line)
+    again = wait_in_doubt(emrald, *apply)
     steps.append(hidden)
     assert again.wait() == 0
     assert operations(server) == ["AddJobFlowSteps"]
+
+
+def test_a_step_that_was_accepted_and_does_not_show_is_added_again_only_on_request(emrald, server):
+    emrald.write(".config/emrald/settings.cfg", "read_lag_seconds = 600;")
+    apply = ("apply", GROUPS, "-f", emrald.write("spec.json", STEP), "--yes", "--no-wait")
+    emrald.run(*apply)
+    server.live["Clusters"][GROUPS]["Steps"].pop()
+    wait_in_doubt(emrald, *apply).kill()
+    assert operations(server) == ["AddJobFlowSteps"]
+    emrald.run(*apply, "--rerun-steps")
+    assert operations(server) == ["AddJobFlowSteps"] * 2
+
+
+def test_a_copy_that_was_accepted_and_does_not_show_is_not_launched_again(emrald, server):
+    emrald.write(".config/emrald/settings.cfg", "read_lag_seconds = 600;")
+    copy = ("apply", GROUPS, "--yes", "--allow", "replace", "--no-wait", "--set")
+    server.faults["RunJobFlow"] = [Reply(200, b'{"JobFlowId": "j-UNLISTED"}', JSON_TYPE)]
+    emrald.run(*copy, "name=second")
+    wait_in_doubt(emrald, *copy, "name=second").kill()
+    emrald.run(*copy, "name=third")
+    assert [call.params["Name"] for call in server.writes] == ["third"]
 
 
 def test_a_launch_of_unknown_outcome_is_never_resumed(emrald, demo_server):

@@ -1,7 +1,9 @@
 #include "unit.h"
 
+#include "apply/delivery.h"
 #include "apply/proposal.h"
 #include "apply/run.h"
+#include "spec/secret.h"
 #include "state/fixture.h"
 #include "state/journal.h"
 
@@ -56,6 +58,21 @@ TEST(run_refuses_in_read_only_mode)
     assert_contains(run_error(run)->message, "read-only");
 }
 
+TEST(run_sends_no_plan_that_is_refused_or_lacks_a_secret)
+{
+    g_autoptr(Fixture) fixture = fixture_new("");
+    g_autoptr(Plan) refused = plan_edits(fixture->session, "{'core_instance_group': {'instance_count': 0}}");
+    g_autoptr(Run) first = run_to_end(fixture->session, refused);
+    assert_contains(run_error(first)->message, "refused");
+
+    g_autoptr(Plan) saved =
+        plan_edits(fixture->session, "{'core_instance_group': {'configurations': {'Classification': 'hive-site', "
+                                     "'Properties': {'password': '" SECRET_NEEDED "'}}}}");
+    g_autoptr(Run) second = run_to_end(fixture->session, saved);
+    assert_contains(run_error(second)->message, "stand-in");
+    assert_int_equal(run_results(second)->len, 0);
+}
+
 static CallState first_state(const Run *run)
 {
     return run_results(run)->len ? ((const CallResult *)run_results(run)->pdata[0])->state : CALL_NOT_SENT;
@@ -81,6 +98,30 @@ TEST(run_freed_part_way_is_journalled_as_interrupted)
     run_free(run);
     g_autoptr(cJSON) unfinished = journal_unfinished(NULL, NULL, NULL);
     assert_string_equal(json_text(json_first(unfinished), "outcome"), "interrupted");
+}
+
+static bool record_nowhere(G_GNUC_UNUSED gpointer data, G_GNUC_UNUSED GError **error)
+{
+    return true;
+}
+
+static void tell_nobody(G_GNUC_UNUSED gpointer data)
+{
+}
+
+TEST(delivery_never_sends_a_stand_in_for_a_new_id)
+{
+    g_autoptr(Fixture) fixture = fixture_new("");
+    g_autoptr(Plan) plan = plan_edits(fixture->session, "{'task_instance_group': {'name': 'more', 'instance_type': "
+                                                        "'c5.xlarge', 'shrink_policy': {'decommission_timeout': 60}}}");
+    /* Without its check, nothing learns the id of the group that this call adds. */
+    ((Call *)plan->calls->pdata[0])->check = NULL;
+    Delivery *delivery = delivery_new(fixture->session, plan, &(DeliveryHooks){record_nowhere, tell_nobody});
+    delivery_start(delivery, true);
+    await(delivery_has_ended(delivery));
+    assert_contains(delivery_fault(delivery)->message, "did not give the id");
+    assert_int_equal(delivery_fault(delivery)->sent_on, 0);
+    delivery_free(delivery);
 }
 
 static void free_proposal(gpointer data)

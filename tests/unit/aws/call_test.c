@@ -227,3 +227,39 @@ TEST(aws_call_does_not_follow_a_bucket_to_what_is_no_region)
     assert_string_equal(fake_aws_sent(fake, 0, "url"),
                         "https://logs.s3.us-east-1.amazonaws.com/?list-type=2&prefix=a%20b%2F");
 }
+
+TEST(aws_call_follows_a_bucket_only_once)
+{
+    g_autoptr(FakeAws) fake = fake_aws_signed_in();
+    fake_aws_answer(fake, 301, "<Error><Code>PermanentRedirect</Code></Error>", "x-amz-bucket-region: eu-west-1");
+    fake_aws_answer(fake, 301, "<Error><Code>PermanentRedirect</Code></Error>", "x-amz-bucket-region: us-west-2");
+    fake_aws_call(fake, "ListObjectsV2", "{'Bucket': 'logs'}");
+    assert_contains(fake->error->message, "PermanentRedirect");
+    assert_int_equal(fake_aws_count(fake), 2);
+}
+
+static bool take_all_bytes(G_GNUC_UNUSED const char *bytes, G_GNUC_UNUSED gsize length, G_GNUC_UNUSED gpointer data)
+{
+    return true;
+}
+
+TEST(aws_call_never_hands_over_an_object_s_bytes_twice)
+{
+    g_autoptr(FakeAws) fake = fake_aws_signed_in();
+    fake_aws_answer(fake, 200, "half of the l", .cut = true);
+    fake_aws_answer(fake, 200, "half of the log");
+    fake_aws_send(fake, (AwsRequest){"GetObject", .bytes = take_all_bytes}, "{'Bucket': 'logs', 'Key': 'a'}");
+    fake_aws_wait(fake);
+    assert_fails(fake, AWS_ERROR_NO_REPLY, "GetObject");
+    assert_int_equal(fake_aws_count(fake), 1);
+}
+
+TEST(aws_call_corrects_its_clock_only_once)
+{
+    g_autoptr(FakeAws) fake = fake_aws_signed_in();
+    fake_aws_answer(fake, 400, "{'__type': 'InvalidSignatureException'}", "date: Sat, 01 Jan 2000 12:00:30 GMT");
+    fake_aws_answer(fake, 400, "{'__type': 'InvalidSignatureException'}", "date: Mon, 01 Jan 2001 12:00:30 GMT");
+    fake_aws_call(fake, "ListClusters", "{}");
+    assert_fails(fake, AWS_ERROR_CREDENTIALS, "InvalidSignatureException");
+    assert_int_equal(fake_aws_count(fake), 2);
+}

@@ -6,7 +6,9 @@
 
 #define ACT(name) .action = "{'name': '" name "'}"
 #define STOPPED "{'Reservations.0.Instances.0.State.Name': 'stopped'}"
-#define NODES "{'nodes': [{'id': 'i-m', 'group_id': 'ig-master'}, {'id': 'i-t', 'group_id': 'ig-task'}, {'id': 'i-f', 'group_id': 'if-core'}]}"
+#define NODE "{'Reservations.0.Instances.0.Tags': [{'Key': 'aws:elasticmapreduce:job-flow-id', 'Value': 'j-1'}]}"
+#define NODES "{'nodes': [{'id': 'i-m', 'group_id': 'ig-master'}, {'id': 'i-t', 'group_id': 'ig-task'}," \
+    " {'id': 'i-c', 'group_id': 'ig-core'}, {'id': 'i-old', 'group_id': 'ig-retired'}, {'id': 'i-f', 'group_id': 'if-core'}]}"
 #define END(id) .facts = NODES, .action = "{'name': 'end-nodes', 'ids': ['" id "']}"
 #define DISK(id, more) "{'id': '" id "', 'group_id': 'ig-core', 'type': 'gp2', 'state': 'in-use', " more "}"
 #define GROW(group, size) .action = "{'name': 'grow-node-volumes', 'group': '" group "', 'size': " size "}", .facts = \
@@ -27,6 +29,12 @@ TEST(actions_do_one_thing_and_nothing_twice)
         {INSTANCE, NULL, "in-place", "StartInstances", .reads = STOPPED, ACT("start")},
         {INSTANCE, NULL, "none", ACT("start")},
         {INSTANCE, NULL, "disruptive", "RebootInstances", ACT("reboot")},
+        {INSTANCE, NULL, "refused", .says = "emr-node", .reads = NODE, ACT("start")},
+        {INSTANCE, NULL, "refused", .says = "emr-node", .reads = NODE, ACT("stop")},
+        {INSTANCE, NULL, "refused", .says = "emr-node", .reads = NODE, ACT("reboot")},
+        {GROUPS, NULL, "refused", .says = "cluster-ended", .reads = "{'Cluster.Status.State': 'TERMINATED'}", ACT("end-nodes")},
+        {NULL, NULL, "refused", .says = "terminate is for a live cluster", ACT("terminate")},
+        {"s-1", NULL, "refused", .says = "no-target", ACT("terminate")},
         {INSTANCE, NULL, "refused", .says = "only a running one", .reads = STOPPED, ACT("reboot")});
 }
 
@@ -34,6 +42,15 @@ TEST(chosen_nodes_are_ended_only_in_worker_groups)
 {
     check_cases(
         {GROUPS, NULL, "disruptive", "ModifyInstanceGroups", "'EC2InstanceIdsToTerminate':['i-t']", "InstanceCount", END("i-t")},
+        {GROUPS, NULL, "disruptive", "ModifyInstanceGroups", "['i-t']", END("i-t', 'i-t")},
+        {GROUPS, NULL, "disruptive", "ModifyInstanceGroups", "['i-c']", END("i-c")},
+        {GROUPS, NULL, "refused", .says = "must keep a node", .reads = "{'InstanceGroups.1.RequestedInstanceCount': 1}", END("i-c")},
+        {GROUPS, NULL, "refused", .says = "below-replication", END("i-c"),
+         .reads = "{'Cluster.Configurations': [{'Classification': 'hdfs-site', 'Properties': {'dfs.replication': '4'}}]}"},
+        {GROUPS, NULL, "refused", .says = "drained already", END("i-old")},
+        {GROUPS, NULL, "refused", .says = "Name at least one", ACT("end-nodes")},
+        {GROUPS, NULL, "refused", .says = "could not be read", .facts = "{'nodes': 'unknown'}",
+         .action = "{'name': 'end-nodes', 'ids': ['i-t']}"},
         {GROUPS, NULL, "refused", .says = "master", END("i-m")},
         {FLEETS, NULL, "refused", .says = "only in groups", END("i-f")},
         {GROUPS, NULL, "refused", .says = "not among", END("i-x")});
@@ -48,5 +65,9 @@ TEST(only_the_smaller_data_volumes_of_nodes_grow)
         {GROUPS, NULL, "refused", .says = "volume-shrinks", GROW("core", "20")},
         {GROUPS, NULL, "refused", .says = "no-volumes", GROW("task", "64")},
         {GROUPS, NULL, "refused", .says = "no-such-group", GROW("master", "64")},
+        {GROUPS, NULL, "refused", .says = "More than one", GROW("task", "64"),
+         .reads = "{'InstanceGroups.+': {'Id': 'ig-more', 'Name': 'more', 'InstanceGroupType': 'TASK'}}"},
+        {GROUPS, NULL, "refused", .says = "cluster-not-up", .reads = "{'Cluster.Status.State': 'STARTING'}", GROW("core", "64")},
+        {GROUPS, NULL, "refused", .says = "bad-value", GROW("core", "0")},
         {GROUPS, NULL, "refused", .says = "whole number", GROW("core", "1.5")});
 }

@@ -4,11 +4,6 @@
 
 /* clang-format off */
 
-#define NEW(members) "{'name': 'n', 'release_label': 'emr-7.5.0', 'service_role': 'r', " members "}"
-#define IN(subnets, more) "'ec2_attributes': {'instance_profile': 'p', 'subnet_ids': [" subnets "]" more "}"
-#define ONE_GROUP "'master_instance_group': {'instance_type': 'm5.xlarge'}"
-#define ONE_FLEET "'master_instance_fleet': {'instance_type_configs': [{'instance_type': 'm5.xlarge'}]}"
-#define RENAME "{'name': 'other'}"
 #define ENDED "{'Cluster.Status.State': 'TERMINATED'}"
 
 TEST(what_aws_respells_or_fills_in_is_no_change)
@@ -55,58 +50,23 @@ TEST(cluster_settings_change_in_place)
         {FLEETS, "{'core_instance_group': {'instance_type': 'r5.xlarge'}}", "refused",
          .says = "'groups-and-fleets','path':'core_instance_group'"},
         {GROUPS, "{'tags': {'a': 'b'}}", "refused", .says = "cluster-ended", .reads = ENDED},
+        {GROUPS, "{'auto_termination_policy': {'idle_timeout': 60}}", "disruptive", "PutAutoTerminationPolicy", "when Trino is busy",
+         .reads = "{'Cluster.Applications.+': {'Name': 'Trino'}}"},
+        {GROUPS, "{'auto_termination_policy': {'idle_timeout': 60}}", "disruptive", "PutAutoTerminationPolicy",
+         .reads = "{'AutoTerminationPolicy.IdleTimeout': 61}"},
+        {GROUPS, "{'keep_job_flow_alive_when_no_steps': true}", "in-place", "SetKeepJobFlowAliveWhenNoSteps",
+         .reads = "{'Cluster.AutoTerminate': true}"},
         {GROUPS, "{'extended_support': true}", "refused", .says = "reserved"});
 }
 
-TEST(a_copy_has_all_the_edits_and_loses_nothing_in_silence)
+TEST(tags_are_held_to_the_limits_of_their_service)
 {
+    g_autofree char *many = scene_repeat("{'tags': {@}}", "'k#': 'v'", 51), *key = g_strnfill(129, 'k');
+    g_autofree char *long_key = g_strdup_printf("{'tags': {'%s': 'v'}}", key);
     check_cases(
-        {GROUPS, "{'name': 'other', 'core_instance_group': {'instance_count': 2}}", "replace", "RunJobFlow",
-         "{'Key':'emrald:copied-from','Value':'j-GROUPS'}", "aws:by"},
-        {GROUPS, RENAME, "replace", "RunJobFlow", "'VolumesPerInstance':2", "OSReleaseLabel", ENDED},
-        {GROUPS, RENAME, "replace", "RunJobFlow", "[{'Name':'b','ScriptBootstrapAction':{'Path':'s3://b','Args':['1']}},{'Name':'a'",
-         .reads = "{'BootstrapActions': [{'Name': 'b', 'ScriptPath': 's3://b', 'Args': ['1']}, {'Name': 'a', 'ScriptPath': 's3://a'}]}"},
-        {GROUPS, RENAME, "refused", .says = "bootstrap_action could not be read", .reads = "{'BootstrapActions': 'unknown'}"},
-        {GROUPS, "{'name': 'other', 'bootstrap_action': null}", "replace", "RunJobFlow", .reads = "{'BootstrapActions': 'unknown'}"},
-        {GROUPS, RENAME, "replace", "RunJobFlow", .reads = "{'AutoTerminationPolicy': 'unknown', 'Cluster.ReleaseLabel': 'emr-5.29.0'}"},
-        {GROUPS, RENAME, "refused", .says = "kdc_admin_password", .reads = "{'Cluster.KerberosAttributes.Realm': 'R'}"},
-        {GROUPS, "{'name': 'other', 'kerberos_attributes': {'kdc_admin_password': 'hunter2'}}", "replace", "RunJobFlow",
-         "KdcAdminPassword", "hunter2", "{'Cluster.KerberosAttributes.Realm': 'R'}"},
-        {GROUPS, RENAME, "refused", .says = "j-COPY is a copy",
-         .facts = "{'namesakes': [{'id': 'j-COPY', 'own_tags': {'emrald:copied-from': 'j-GROUPS'}}]}"},
-        {GROUPS, RENAME, "replace", "RunJobFlow", "ends-at-once", .reads = "{'Cluster.AutoTerminate': true}"},
-        {GROUPS, "{'name': 'a|b'}", "refused", .says = "cannot hold"},
-        {GROUPS, NULL, "create", "RunJobFlow", .action = "{'name': 'copy'}", .reads = ENDED},
-        {GROUPS, RENAME, "replace", "RunJobFlow", "'Placement':{'AvailabilityZone':'a'}",
-         .reads = "{'Cluster.Ec2InstanceAttributes': {'IamInstanceProfile': 'p', 'RequestedEc2AvailabilityZones': ['a']}}"},
-        {GROUPS, "{'master_instance_group': null, " ONE_FLEET "}", "replace", "RunJobFlow", "'Ec2SubnetIds':['subnet-a']", "InstanceGroups"});
-}
-
-TEST(a_copy_asks_for_no_other_consent)
-{
-    g_autoptr(Plan) plan = scene_plan(&(Case){GROUPS, "{'name': 'other', 'core_instance_group': {'instance_count': 2}}"});
-    assert_false(plan_has_impact(plan, IMPACT_DISRUPTIVE));
-    assert_false(plan->needs_name);
-}
-
-TEST(subnets_and_security_groups_must_fit_together)
-{
-    check_cases(
-        {NULL, NEW(IN("'subnet-a', 'subnet-b'", "") ", " ONE_FLEET), "create", "RunJobFlow", "'TargetOnDemandCapacity':1"},
-        {NULL, NEW(IN("'subnet-a', 'subnet-open'", "") ", " ONE_FLEET), "refused", .says = "subnet-open is public"},
-        {NULL, NEW(IN("'subnet-a', 'subnet-far'", "") ", " ONE_FLEET), "refused", .says = "mixed-vpcs"},
-        {NULL, NEW(IN("'subnet-a', 'subnet-b', 'subnet-full'", "") ", " ONE_FLEET), "create", "RunJobFlow", "same-zone"},
-        {NULL, NEW(IN("'subnet-none'", "") ", " ONE_GROUP), "refused", .says = "no-such-subnet"},
-        {NULL, NEW(IN("'subnet-none'", "") ", " ONE_GROUP), "create", "RunJobFlow", "unchecked", .facts = "{'subnets': 'unknown'}"},
-        {NULL, NEW(IN("'subnet-a'", ", 'emr_managed_master_security_group': 'sg-1'") ", " ONE_GROUP), "refused", .says = "as a pair"},
-        {NULL, NEW(IN("'subnet-open'", ", 'service_access_security_group': 'sg-1'") ", " ONE_GROUP), "refused", .says = "private subnets only"},
-        {NULL, NEW(IN("'subnet-a'", ", 'availability_zones': 'a'") ", " ONE_GROUP), "refused", .says = "subnets or zones"},
-        {NULL, NEW(IN("'subnet-a'", "")), "refused", .says = "needs a master"},
-        {NULL, NEW(IN("'subnet-a'", "") ", " ONE_GROUP ", 'task_instance_group': {'instance_type': 'c5.xlarge'}"), "refused", .says = "no-core"},
-        {NULL, "{" ONE_GROUP "}", "refused", .says = "'path':'service_role'"},
-        {GROUPS, "{'ec2_attributes': {'subnet_id': 'subnet-full'}}", "refused", .says = "2 free addresses"},
-        {GROUPS, "{'ec2_attributes': {'subnet_id': 'subnet-b'}}", "replace", "RunJobFlow", "'ServiceAccessSecurityGroup':'sg-1'"},
-        {GROUPS, "{'ec2_attributes': {'subnet_id': 'subnet-far'}}", "replace", "RunJobFlow", "group-dropped", "sg-1"},
-        {GROUPS, "{'ec2_attributes': {'subnet_id': 'subnet-far'}}", "refused", .says = "sg-2 is in vpc-1",
-         .reads = "{'Cluster.Ec2InstanceAttributes.AdditionalMasterSecurityGroups': ['sg-2']}"});
+        {GROUPS, many, "in-place", "AddTags", "too-many"},
+        {VOLUME, many, "refused", .says = "EC2 takes at most 50"},
+        {VOLUME, long_key, "refused", .says = "1 to 128 characters"},
+        {GROUPS, "{'tags': {'a;b': 'c'}}", "refused", .says = "letters, digits"},
+        {INSTANCE, "{'root_block_device': {'tags': {'a': 'b'}}}", "refused", .says = "unknown-value", .reads = "{'Volumes': 'unknown'}"});
 }

@@ -34,6 +34,11 @@ TEST(fleet_types_are_sent_whole_but_for_their_settings)
         {FLEETS, TYPES(", 'bid_price': '0.3'"), "in-place", "ModifyInstanceFleet", "'BidPrice':'0.3','EbsConfiguration'", "Target"},
         {FLEETS, TYPES(", 'bid_price_as_percentage_of_on_demand_price': 80"), "in-place", "ModifyInstanceFleet", "Price':80",
          "'BidPrice':", "{'InstanceFleets.1.InstanceTypeSpecifications.0.BidPrice': '0.3'}"},
+        {FLEETS, TYPES(", 'bid_price': '0.3', 'bid_price_as_percentage_of_on_demand_price': 80"), "refused", .says = "not both"},
+        {FLEETS, TYPES(", 'bid_price': '0.3', 'bid_price_as_percentage_of_on_demand_price': 100"), "in-place", "ModifyInstanceFleet",
+         "'BidPrice':'0.3','EbsConfiguration'", .reads = "{'InstanceFleets.1.InstanceTypeSpecifications.0.BidPriceAsPercentageOfOnDemandPrice': 80}"},
+        {FLEETS, "{'master_instance_fleet': {'instance_type_configs': {'instance_type': 'r5.xlarge'}}}", "in-place",
+         "ModifyInstanceFleet", "is not replaced"},
         {FLEETS, TYPES(", 'ebs_config': null"), "none", .says = "filled-in"},
         {FLEETS, TYPES(", 'ebs_config': null, 'priority': 1"), "in-place", "ModifyInstanceFleet", "'Priority':1,'EbsConfiguration'"},
         {FLEETS, TYPES(", 'configurations': " SITE("x")), "disruptive", "ModifyInstanceFleet", .reads = MASKED},
@@ -58,4 +63,13 @@ TEST(the_task_fleet_is_added_and_emptied)
          "'TargetOnDemandCapacity':0,'TargetSpotCapacity':0", .reads = TASK_FLEET("2")},
         {FLEETS, "{'task_instance_fleet': null}", "none", .reads = TASK_FLEET("0")},
         {FLEETS, "{'name': 'other'}", "replace", "RunJobFlow", "not-launched", "TASK", TASK_FLEET("0")});
+}
+
+TEST(a_fleet_takes_more_than_five_types_only_with_a_strategy)
+{
+    g_autofree char *six = scene_repeat(CORE("'instance_type_configs': [@]"), "{'instance_type': 'm#.large'}", 6);
+    const char *any_type = "{'instance-types': 'unknown'}";
+    check_cases(
+        {FLEETS, six, "in-place", "ModifyInstanceFleet", .facts = any_type},
+        {FLEETS, six, "refused", .says = "too-many", .reads = "{'InstanceFleets.1.LaunchSpecifications': null}", .facts = any_type});
 }

@@ -8,13 +8,18 @@
 #define CORE(members) "{'core_instance_group': {" members "}}"
 #define ADDED "'name': 'more', 'instance_type': 'c5.xlarge'}, {"
 #define SITE(properties) "[{'Classification': 'hive-site', 'Properties': {" properties "}}]"
+#define SETTING(classification) CORE("'configurations': {'Classification': '" classification "', 'Properties': {'a': '1'}}")
+#define THREE_MASTERS "{'InstanceGroups.0.RequestedInstanceCount': 3}"
 #define MASKED "'InstanceGroups.1.Configurations': " SITE("'a': '1', 'b': '2', 'db.password': '********'")
 #define NAMESAKE(type, count) "'InstanceGroups.+': {'Id': 'ig-new', 'Name': 'task', 'InstanceGroupType': 'TASK'," \
     " 'InstanceType': '" type "', 'RequestedInstanceCount': " count ", 'Status': {'Timeline': {'CreationDateTime': 200}}}"
-#define POLICY(most) "{'Constraints': {'MinCapacity': 1, 'MaxCapacity': " most "}, 'Rules': [{'Name': 'out'," \
+#define POLICY_ON(cluster, period, most) "{'Constraints': {'MinCapacity': 1, 'MaxCapacity': " most "}, 'Rules': [{'Name': 'out'," \
     " 'Action': {'SimpleScalingPolicyConfiguration': {'ScalingAdjustment': 1}}, 'Trigger': {'CloudWatchAlarmDefinition':" \
-    " {'ComparisonOperator': 'LESS_THAN', 'MetricName': 'IsIdle', 'Period': 300, 'Threshold': 1," \
-    " 'Dimensions': [{'Key': 'JobFlowId', 'Value': 'j-GROUPS'}]}}}]}"
+    " {'ComparisonOperator': 'LESS_THAN', 'MetricName': 'IsIdle', 'Period': " period ", 'Threshold': 1," \
+    " 'Dimensions': [{'Key': 'JobFlowId', 'Value': '" cluster "'}]}}}]}"
+#define POLICY(most) POLICY_ON(GROUPS, "300", most)
+#define ADVANCED "{'Cluster.ReleaseLabel': 'emr-7.5.0', 'ManagedScalingPolicy': {'ScalingStrategy': 'ADVANCED'," \
+    " 'UtilizationPerformanceIndex': 50, 'ComputeLimits': {'UnitType': 'Instances', 'MinimumCapacityUnits': 2, 'MaximumCapacityUnits': 9}}}"
 #define MANAGED(members) "{'managed_scaling_policy': {'unit_type': 'Instances', 'minimum_capacity_units': 2, " members "}}"
 
 TEST(groups_are_resized_in_place)
@@ -57,6 +62,11 @@ TEST(task_groups_are_added_and_swapped)
         {GROUPS, TASK("'name': 'task', 'bid_price': null, 'market': 'spot'"), "disruptive",
          "AddInstanceGroups ModifyInstanceGroups", "'Market':'SPOT'", "BidPrice"},
         {GROUPS, TASK("'name': 'task', 'bid_price': '0.2', 'market': 'ON_DEMAND'"), "refused", .says = "takes no bid_price"},
+        {GROUPS, TASK("'name': 'task', 'market': 'ON_DEMAND'"), "disruptive", "AddInstanceGroups ModifyInstanceGroups", .omits = "BidPrice"},
+        {GROUPS, TASK("'name': 'more', 'instance_type': 'c5.xlarge', 'shrink_policy': {'decommission_timeout': 60}"), "in-place",
+         "AddInstanceGroups ModifyInstanceGroups", "'InstanceGroupId':'(new id)','ShrinkPolicy'"},
+        {GROUPS, TASK("'id': 'ig-task', 'name': 'more'"), "refused", .says = "shared-name",
+         .reads = "{'InstanceGroups.+': {'Id': 'ig-more', 'Name': 'more', 'InstanceGroupType': 'TASK', 'RequestedInstanceCount': 1}}"},
         {GROUPS, TASK("'id': 'ig-task', 'name': 'other'"), "disruptive", "AddInstanceGroups ModifyInstanceGroups", "'Name':'other'"},
         {GROUPS, TASK("'name': 'task', 'instance_type': 'c5.2xlarge', 'instance_count': 0"), "disruptive",
          "ModifyInstanceGroups AddInstanceGroups"},
@@ -82,6 +92,11 @@ TEST(an_interrupted_swap_is_finished_and_a_finished_one_is_no_change)
          "{'InstanceGroupId':'ig-task','InstanceCount':0}", .reads = "{" NAMESAKE("c5.2xlarge", "3") "}"},
         {GROUPS, TASK("'id': 'ig-task', 'instance_type': 'c5.2xlarge'"), "disruptive",
          "PutAutoScalingPolicy RemoveAutoScalingPolicy ModifyInstanceGroups", "'InstanceGroupId':'ig-new','AutoScalingPolicy'",
+         .reads = "{" NAMESAKE("c5.2xlarge", "3") ", 'InstanceGroups.2.AutoScalingPolicy': " POLICY("8") "}"},
+        {GROUPS, TASK("'name': 'task', 'instance_type': 'c5.2xlarge', 'ebs_config': null"), "disruptive", "ModifyInstanceGroups",
+         .reads = "{" NAMESAKE("c5.2xlarge", "3") "}"},
+        {GROUPS, TASK("'name': 'task', 'instance_type': 'c5.2xlarge', 'autoscaling_policy': null"), "disruptive",
+         "RemoveAutoScalingPolicy ModifyInstanceGroups",
          .reads = "{" NAMESAKE("c5.2xlarge", "3") ", 'InstanceGroups.2.AutoScalingPolicy': " POLICY("8") "}"},
         {GROUPS, TASK("'name': 'task', 'instance_count': 4"), "refused", .says = "ig-task, ig-new",
          .reads = "{" NAMESAKE("c5.2xlarge", "3") "}"},
@@ -126,6 +141,13 @@ TEST(reconfiguration_never_sends_a_mask)
         {GROUPS, CORE("'configurations': " SITE("'other': '********'")), "refused", .says = "masked-secret"},
         {GROUPS, CORE("'configurations': " SITE("'a': '1'")), "refused", .says = "release-too-old",
          .reads = "{'Cluster.ReleaseLabel': 'emr-5.20.0'}"},
+        {GROUPS, CORE("'configurations': [{'Classification': 'spark-env', 'Configurations': " SITE("'a': '1'") "}]"), "disruptive",
+         "ModifyInstanceGroups", "'MERGE','Configurations':[{'Classification':'spark-env','Configurations':[{", .reads = "{" MASKED "}"},
+        {GROUPS, SETTING("hbase-site"), "refused", .says = "hbase-site cannot be changed", .reads = "{'Cluster.ReleaseLabel': 'emr-5.29.0'}"},
+        {GROUPS, SETTING("hbase-site"), "disruptive", "ModifyInstanceGroups"},
+        {GROUPS, SETTING("hadoop-kms-site"), "refused", .says = "cannot be changed", .reads = THREE_MASTERS},
+        {GROUPS, SETTING("hdfs-encryption-zones"), "refused", .says = "cannot be changed", .reads = THREE_MASTERS},
+        {GROUPS, SETTING("capacity-scheduler"), "disruptive", "ModifyInstanceGroups", "scheduler-queues", .reads = THREE_MASTERS},
         {GROUPS, "{'configurations': " SITE("'db.password': 'hunter2'") "}", "none", .says = "not-compared",
          .reads = "{'Cluster.Configurations': " SITE("'db.password': '********'") "}"});
 }
@@ -152,5 +174,32 @@ TEST(scaling_policies_are_checked_and_rated)
          "disruptive", "PutManagedScalingPolicy"},
         {GROUPS, MANAGED("'maximum_capacity_units': 9, 'maximum_core_capacity_units': 9"), "none",
          .reads = "{'ManagedScalingPolicy.ComputeLimits': {'UnitType': 'Instances', 'MinimumCapacityUnits': 2, 'MaximumCapacityUnits': 9}}"},
+        {GROUPS, CORE("'autoscaling_policy': " POLICY_ON(GROUPS, "60", "8")), "refused", .says = "every 300 seconds"},
+        {GROUPS, CORE("'autoscaling_policy': " POLICY_ON("j-OTHER", "300", "8")), "in-place", "PutAutoScalingPolicy", "foreign-metrics"},
+        {GROUPS, CORE("'autoscaling_policy': " POLICY("8")), "in-place", "PutAutoScalingPolicy", "two-policies", .reads = ADVANCED},
+        {GROUPS, MANAGED("'maximum_capacity_units': 9"), "in-place", "PutManagedScalingPolicy", "two-policies",
+         .reads = "{'InstanceGroups.1.AutoScalingPolicy': " POLICY("8") "}"},
+        {GROUPS, MANAGED("'maximum_capacity_units': 9, 'maximum_ondemand_capacity_units': 5"), "refused",
+         .says = "give a maximum_core_capacity_units"},
+        {GROUPS, MANAGED("'utilization_performance_index': 1"), "in-place", "PutManagedScalingPolicy", "Index':1", .reads = ADVANCED},
+        {GROUPS, MANAGED("'utilization_performance_index': 30"), "refused", .says = "1, 25, 50, 75 or 100", .reads = ADVANCED},
+        {GROUPS, MANAGED("'scaling_strategy': 'DEFAULT'"), "in-place", "PutManagedScalingPolicy", .omits = "Index", .reads = ADVANCED},
+        {GROUPS, MANAGED("'scaling_strategy': 'DEFAULT', 'utilization_performance_index': 25"), "refused", .says = "and only that",
+         .reads = ADVANCED},
+        {GROUPS, MANAGED("'maximum_core_capacity_units': null"), "none", .reads = ADVANCED},
+        {GROUPS, "{'managed_scaling_policy': {'unit_type': 'InstanceFleetUnits'}}", "refused", .says = "Instances or VCPU", .reads = ADVANCED},
         {FLEETS, MANAGED("'maximum_capacity_units': 9"), "refused", .says = "InstanceFleetUnits"});
+}
+
+TEST(a_core_maximum_below_today_s_nodes_needs_the_name_typed)
+{
+    g_autoptr(Plan) plan = scene_plan(&(Case){GROUPS, MANAGED("'maximum_capacity_units': 9, 'maximum_core_capacity_units': 3")});
+    assert_true(plan->impact == IMPACT_DISRUPTIVE && plan->needs_name);
+}
+
+TEST(emptied_groups_may_count_towards_the_limit)
+{
+    g_autofree char *reads = scene_repeat("{@}", "'InstanceGroups.+#': {'Id': 'ig-#', 'Name': 'task', 'InstanceGroupType': 'TASK',"
+                                                 " 'RequestedInstanceCount': 0}", 47);
+    check_cases({GROUPS, TASK("'name': 'more', 'instance_type': 'c5.xlarge'"), "in-place", "AddInstanceGroups", "many-groups", .reads = reads});
 }

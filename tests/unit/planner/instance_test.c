@@ -8,6 +8,7 @@
 #define RETYPE "{'instance_type': 'r5.xlarge'}"
 #define GROW_ROOT "{'root_block_device': {'volume_size': 20}}"
 #define CYCLE "StopInstances ModifyInstanceAttribute StartInstances"
+#define TO_TYPE(members) .facts = "{'instance-types': [{'id': 'm5.xlarge', 'hypervisor': 'xen'}, {'id': 'r5.xlarge', " members "}]}"
 #define IS(type, more) "{'Volumes.0.VolumeType': '" type "'" more "}"
 #define GP3 IS("gp3", ", 'Volumes.0.Iops': 3000, 'Volumes.0.Throughput': 125")
 
@@ -29,6 +30,14 @@ TEST(an_instance_is_stopped_only_where_it_must_be)
         {INSTANCE, RETYPE, "refused", .says = "needs ENA", .reads = HAS("EnaSupport", "false")},
         {INSTANCE, RETYPE, "refused", .says = "cannot-stop", .reads = HAS("RootDeviceType", "'instance-store'")},
         {INSTANCE, RETYPE, "disruptive", CYCLE, "address-changes", .reads = HAS("PublicIpAddress", "'203.0.113.1'")},
+        {INSTANCE, RETYPE, "disruptive", CYCLE, "web may replace it", .reads = HAS("Tags", "[{'Key': 'aws:autoscaling:groupName', 'Value': 'web'}]")},
+        {INSTANCE, RETYPE, "disruptive", CYCLE, "can hibernate", .reads = HAS("HibernationOptions.Configured", "true")},
+        {INSTANCE, RETYPE, "disruptive", CYCLE, "needs-drivers", TO_TYPE("'hypervisor': 'nitro'")},
+        {INSTANCE, RETYPE, "refused", .says = "NitroTPM", .reads = HAS("TpmSupport", "'v2.0'"), TO_TYPE("'has_tpm': false")},
+        {INSTANCE, RETYPE, "refused", .says = "2 are attached", TO_TYPE("'max_volumes': 1")},
+        {INSTANCE, RETYPE, "refused", .says = "instance-ended", .reads = HAS("State.Name", "'terminated'")},
+        {INSTANCE, RETYPE, "in-place", "ModifyInstanceAttribute StartInstances", .reads = HAS("State.Name", "'stopping'"), .left_stopped = true},
+        {INSTANCE, RETYPE, "refused", .says = "instance-busy", .reads = HAS("State.Name", "'stopping'")},
         {INSTANCE, GROW_ROOT, "in-place", "ModifyVolume", "file system", .reads = HAS("InstanceType", "'m3.large'")},
         {INSTANCE, GROW_ROOT, "disruptive", "StopInstances ModifyVolume StartInstances", .reads = HAS("InstanceType", "'m2.xlarge'")},
         {INSTANCE, "{'ebs_block_device': {'device_name': '/dev/sdf', 'volume_size': 3000}}", "refused", .says = "needs-detach",
@@ -85,6 +94,17 @@ TEST(a_volume_keeps_its_speed_within_each_types_limits)
         {VOLUME, "{'size': 2100}", "refused", .says = "Multi-Attach", .reads = IS("io1", ", 'Volumes.0.MultiAttachEnabled': true")},
         {VOLUME, "{'multi_attach_enabled': true}", "refused", .says = "detached", .reads = IS("io2", "")},
         {VOLUME, "{'multi_attach_enabled': true}", "in-place", "ModifyVolume", .reads = IS("io2", ", 'Volumes.0.State': 'available'")},
+        {VOLUME, "{'multi_attach_enabled': true}", "refused", .says = "only for an io2", .reads = IS("gp2", ", 'Volumes.0.State': 'available'")},
+        {VOLUME, "{'type': 'io1'}", "in-place", "ModifyVolume", "Multi-Attach", .reads = IS("io2", ", 'Volumes.0.MultiAttachEnabled': true")},
+        {VOLUME, "{'size': 2100}", "in-place", "ModifyVolume", .reads = IS("io2", ", 'Volumes.0.MultiAttachEnabled': true")},
+        {VOLUME, "{'size': 2100}", "refused", .says = "must be in-use or available", .reads = "{'Volumes.0.State': 'creating'}"},
+        {VOLUME, "{'size': 2100}", "in-place", "ModifyVolume", "last change could not be read", .reads = "{'VolumesModifications': 'unknown'}"},
+        {VOLUME, "{'type': 'gp2'}", "in-place", "ModifyVolume", "to or from standard", .reads = IS("standard", ", 'Volumes.0.Iops': null")},
+        {VOLUME, "{'throughput': 200}", "refused", .says = "gp2 cannot be given a throughput"},
+        {VOLUME, "{'throughput': 124}", "refused", .says = "125 to 750 MiB/s", .reads = GP3},
+        {VOLUME, "{'throughput': 0}", "refused", .says = "cannot be 0", .reads = GP3},
+        {VOLUME, "{'size': 16385}", "refused", .says = "16384 GiB", .reads = IS("gp3", ", 'Volumes.0.OutpostArn': 'arn:o'")},
+        {VOLUME, "{'size': 2100}", "in-place", "ModifyVolume", "a node of j-1", .facts = "{'i-1': {'id': 'i-1', 'cluster_id': 'j-1'}}"},
         {VOLUME, "{'encrypted': true}", "refused", .says = "snapshot"},
         {VOLUME, "{'size': 2100}", "none",
          .reads = "{'VolumesModifications': [{'VolumeId': 'vol-data', 'ModificationState': 'modifying', 'TargetSize': 2100}]}"},

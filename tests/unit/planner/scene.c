@@ -127,6 +127,19 @@ Plan *scene_plan(const Case *test)
                                     .launch_id = "launch-1"});
 }
 
+char *scene_repeat(const char *text, const char *item, int count)
+{
+    g_autoptr(GString) items = g_string_new(NULL);
+    for (int i = 0; i < count; i++) {
+        g_autofree char *number = g_strdup_printf("%d", i);
+        g_string_append_printf(items, "%s%s", i ? ", " : "", item);
+        g_string_replace(items, "#", number, 0);
+    }
+    GString *whole = g_string_new(text);
+    g_string_replace(whole, "@", items->str, 1);
+    return g_string_free(whole, FALSE);
+}
+
 static char *print_as_written(const cJSON *node)
 {
     return g_strdelimit(json_print_compact(node), "\"", '\'');

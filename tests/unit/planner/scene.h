@@ -27,5 +27,8 @@ Plan *scene_plan(const Case *test);
 /* A target's live spec. The caller frees it. */
 cJSON *scene_live(const char *target, const char *reads);
 
+/* `text` with `count` copies of `item` in place of its @, each with its own number for #. The caller frees it. */
+char *scene_repeat(const char *text, const char *item, int count);
+
 #define check_cases(...) scene_check((const Case[]){__VA_ARGS__}, G_N_ELEMENTS(((const Case[]){__VA_ARGS__})))
 void scene_check(const Case *cases, size_t count);

@@ -29,6 +29,13 @@ TEST(a_step_is_added_once)
         {GROUPS, STEPS("{'name': 's', 'hadoop_jar_step': {'jar': 'j', 'properties': {'a': 1}}}"), "in-place", "AddJobFlowSteps",
          "'Properties':[{'Key':'a','Value':'1'}]"},
         {GROUPS, STEPS("{'name': 's', 'hadoop_jar_step': {'jar': 'j', 'args': ['\\u001b']}}"), "refused", .says = "control"},
+        {GROUPS, STEPS("{'name': 's', 'hadoop_jar_step': {'jar': 'j', 'args': ['a\\tb\\n']}}"), "in-place", "AddJobFlowSteps"},
+        {GROUPS, STEPS("{'name': 's', 'hadoop_jar_step': {'jar': 'command-runner.jar'}}"), "in-place", "AddJobFlowSteps", "no-command"},
+        {GROUPS, STEPS(STEP("")), "in-place", "AddJobFlowSteps", .reads = "{'Cluster.StepConcurrencyLevel': 2}"},
+        {GROUPS, "{'name': 'other', 'step': [" STEP(", 'execution_role_arn': 'arn:r'") "]}", "replace", "RunJobFlow",
+         "'StepExecutionRoleArn':'arn:r'"},
+        {GROUPS, "{'name': 'other', 'step': [" STEP("") ", " STEP(", 'execution_role_arn': 'arn:r'") "]}", "refused",
+         .says = "share one execution_role_arn"},
         {GROUPS, STEPS("{'name': 's'}"), "refused", .says = "step[0].hadoop_jar_step"},
         {GROUPS, "{'step': null}", "refused", .says = "null would not clear"});
 }
@@ -38,6 +45,7 @@ TEST(a_step_is_edited_as_a_cancel_and_an_add)
     check_cases(
         {GROUPS, EDITED, "disruptive", "CancelSteps AddJobFlowSteps", "'Args':['2']},'ActionOnFailure':'CANCEL_AND_WAIT'",
          .facts = LIVE("PENDING")},
+        {GROUPS, EDITED, "disruptive", "CancelSteps AddJobFlowSteps", "Interrupts the one", .facts = LIVE("RUNNING")},
         {GROUPS, EDITED, "in-place", "AddJobFlowSteps", .facts = LIVE("CANCELLED")},
         {GROUPS, STEPS("{'id': 's-1'}"), "none", .facts = LIVE("PENDING")},
         {GROUPS, EDITED, "refused", .says = "no-such-step"},
@@ -69,21 +77,16 @@ TEST(only_a_new_step_is_held_to_the_failure_actions_known_here)
 
 /* clang-format on */
 
-static char *many(const char *key, int count, const char *members)
-{
-    GString *text = g_string_new(NULL);
-    for (int i = 0; i < count; i++)
-        g_string_append_printf(text, "%s{'name': '%s%d', 'hadoop_jar_step': {'jar': 'j'}%s}", i ? ", " : "", key, i,
-                               members);
-    g_autofree char *items = g_string_free(text, FALSE);
-    return g_strdup_printf("{'%s': [%s]}", key, items);
-}
+#define NUMBERED(members) "{'name': 's#', 'hadoop_jar_step': {'jar': 'j'}" members "}"
+#define QUEUE(state, count) scene_repeat("{'steps': [@]}", NUMBERED(", 'id': 's-#', 'state': '" state "'"), count)
 
 TEST(steps_are_held_to_the_limits_of_the_queue_and_of_a_call)
 {
-    g_autofree char *added = many("step", 150, ""), *fitting = many("steps", 106, ", 'state': 'PENDING'");
-    g_autofree char *too_many = many("steps", 107, ", 'state': 'PENDING'");
-    g_autofree char *history = many("steps", FACT_STEPS_LIMIT, ", 'state': 'COMPLETED'");
+    g_autofree char *added = scene_repeat(STEPS("@"), "{'name': 'new#', 'hadoop_jar_step': {'jar': 'j'}}", 150);
+    g_autofree char *fitting = QUEUE("PENDING", 106), *too_many = QUEUE("PENDING", 107);
+    g_autofree char *history = QUEUE("COMPLETED", FACT_STEPS_LIMIT);
+    g_autofree char *launched = scene_repeat("{'name': 'other', 'step': [@]}", NUMBERED(""), 257);
+    g_autofree char *cancel = scene_repeat("{'name': 'cancel-step', 'ids': [@]}", "'s-#'", 101);
     g_autofree char *long_jar = g_strnfill(10241, 'j');
     g_autofree char *long_step = g_strdup_printf("{'step': {'name': 's', 'hadoop_jar_step': {'jar': '%s'}}}", long_jar);
     check_cases({GROUPS, added, "in-place", "AddJobFlowSteps", .facts = fitting},
@@ -91,5 +94,8 @@ TEST(steps_are_held_to_the_limits_of_the_queue_and_of_a_call)
                 {GROUPS, added, "in-place", "AddJobFlowSteps AddJobFlowSteps",
                  .reads = "{'Cluster.ReleaseLabel': 'emr-7.14.0'}"},
                 {GROUPS, STEPS(STEP("")), "in-place", "AddJobFlowSteps", "steps-limit", .facts = history},
+                {GROUPS, launched, "refused", .says = "queue-full"},
+                {GROUPS, NULL, "disruptive", "CancelSteps CancelSteps", .facts = fitting, .action = cancel,
+                 .reads = "{'Cluster.ReleaseLabel': 'emr-7.14.0'}"},
                 {GROUPS, long_step, "refused", .says = "too-long"});
 }
