@@ -46,7 +46,8 @@ def watch(*args, refresh=None, active=True, throttled=False):
             start, received, cpu = time.monotonic(), console.received, console.cpu_seconds()
             stay(console, WATCH, active)
             received, cpu = console.received - received, console.cpu_seconds() - cpu
-        calls = Counter(e.operation for e in server.exchanges if e.operation and start <= e.arrived < start + WATCH)
+        watched = (each for each in server.exchanges if start <= each.arrived < start + WATCH)
+        calls = Counter(each.emr_operation for each in watched if each.emr_operation)
     assert calls or refresh == 0 or throttled, "the screen was never read again"
     share = max((count / WATCH / REFILL.get(operation, 0.5) for operation, count in calls.items()), default=0)
     return Cost(share, received * 60 / WATCH, cpu * 60 / WATCH)

@@ -13,7 +13,7 @@ from support.server import Handler, Server, error_reply
 
 
 class Exchange(NamedTuple):
-    operation: str
+    emr_operation: str | None
     arrived: float
     answered: float
 
@@ -29,9 +29,10 @@ class CachedHandler(Handler):
             server.replies[key] = super().checked_reply()
         if server.delay:
             time.sleep(server.delay)
-        operation = target.rpartition(".")[2] if target else ""
-        server.exchanges.append(Exchange(operation, arrived, time.monotonic()))
-        return error_reply("emr", account.throttled("emr")) if target and server.throttles else server.replies[key]
+        service, _, operation = (target or "").partition(".")
+        is_emr = service == "ElasticMapReduce"
+        server.exchanges.append(Exchange(operation if is_emr else None, arrived, time.monotonic()))
+        return error_reply("emr", account.throttled("emr")) if is_emr and server.throttles else server.replies[key]
 
 
 class CachedServer(Server):

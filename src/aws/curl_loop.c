@@ -45,7 +45,8 @@ static int watch_socket(G_GNUC_UNUSED CURL *transfer, curl_socket_t socket, int 
     if (what == CURL_POLL_REMOVE)
         return 0;
     GIOCondition wanted = (what & CURL_POLL_IN ? G_IO_IN : 0) | (what & CURL_POLL_OUT ? G_IO_OUT : 0);
-    guint watch = g_unix_fd_add(socket, wanted | G_IO_ERR | G_IO_HUP, on_ready, loop);
+    /* A key press and its frame go before the next part of a long reply. */
+    guint watch = g_unix_fd_add_full(G_PRIORITY_HIGH_IDLE, socket, wanted | G_IO_ERR | G_IO_HUP, on_ready, loop, NULL);
     g_hash_table_insert(loop->watches, GINT_TO_POINTER(socket), GUINT_TO_POINTER(watch));
     return 0;
 }

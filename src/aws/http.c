@@ -8,7 +8,9 @@
 
 #include <string.h>
 
-enum { CONNECT_TIMEOUT_MS = 10000, SILENCE_TIMEOUT_MS = 30000, MAX_HEADERS = 200, BUFFER_BYTES = 128 * 1024 };
+enum { CONNECT_TIMEOUT_MS = 10000, SILENCE_TIMEOUT_MS = 30000, MAX_HEADERS = 200 };
+/* libcurl fills its buffer up to 100 times before it lets a key press in. */
+enum { BUFFER_BYTES = 4096 };
 
 typedef struct {
     Transport transport;

@@ -87,11 +87,11 @@ static gboolean work(gpointer data)
     return has_more;
 }
 
-/* At the priority of keys and the network, so that each has its turn. */
+/* At the priority of the network, so that each has its turn. */
 static void start_work(Log *log)
 {
     if (!log->work)
-        log->work = g_idle_add_full(G_PRIORITY_DEFAULT, work, log, NULL);
+        log->work = g_idle_add_full(G_PRIORITY_HIGH_IDLE, work, log, NULL);
 }
 
 static bool on_bytes(const char *bytes, gsize length, gpointer data)
