@@ -90,7 +90,9 @@ static gboolean step(gpointer data)
         search->has_gone_round = true;
         search->at = search->backwards ? length : 0;
     }
-    search->source = g_timeout_add(low >= high && may_grow ? WAIT_MS : 0, step, search);
+    /* At the priority of the network, so that a long search holds up no reply. */
+    search->source =
+        g_timeout_add_full(G_PRIORITY_HIGH_IDLE, low >= high && may_grow ? WAIT_MS : 0, step, search, NULL);
     return G_SOURCE_REMOVE;
 }
 
