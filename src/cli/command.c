@@ -1,33 +1,7 @@
 #include "cli/command.h"
 
-/* clang-format off */
-const Command *const commands[] = {
-    &command_list,
-    &command_logs,
-    &command_export,
-    &command_cost,
-    &command_attention,
-    &command_plan,
-    &command_apply,
-    &command_terminate,
-    &command_cancel_step,
-    &command_end_nodes,
-    &command_grow_volumes,
-    &command_start,
-    &command_stop,
-    &command_reboot,
-    &command_history,
-    &command_resume,
-    &command_migrate,
-    &command_doctor,
-    &command_iam_policy,
-    &command_schema,
-    &command_completion,
-    &command_man,
-    &command_help,
-    NULL,
-};
-/* clang-format on */
+#define ADDRESS(name) &command_##name,
+const Command *const commands[] = {EACH_COMMAND(ADDRESS) NULL};
 
 const Command *command_find(const char *name)
 {

@@ -22,6 +22,37 @@ typedef struct {
     int (*run)(Cli *cli, GError **error);
 } Command;
 
+/* In the order of the help. ROW(x) stands for the `command_x` that is defined beside its function. */
+/* clang-format off */
+#define EACH_COMMAND(ROW) \
+    ROW(list) \
+    ROW(logs) \
+    ROW(export) \
+    ROW(cost) \
+    ROW(attention) \
+    ROW(plan) \
+    ROW(apply) \
+    ROW(terminate) \
+    ROW(cancel_step) \
+    ROW(end_nodes) \
+    ROW(grow_volumes) \
+    ROW(start) \
+    ROW(stop) \
+    ROW(reboot) \
+    ROW(history) \
+    ROW(resume) \
+    ROW(migrate) \
+    ROW(doctor) \
+    ROW(iam_policy) \
+    ROW(schema) \
+    ROW(completion) \
+    ROW(man) \
+    ROW(help)
+/* clang-format on */
+
+#define COMMAND_DECLARE(name) extern const Command command_##name;
+EACH_COMMAND(COMMAND_DECLARE)
+
 /* Ends with NULL. */
 extern const Command *const commands[];
 
@@ -29,8 +60,3 @@ extern const Command *const commands[];
 const Command *command_find(const char *name);
 /* "export ID". The caller frees it. */
 char *command_usage(const Command *command);
-
-extern const Command command_list, command_logs, command_export, command_cost, command_attention, command_plan,
-    command_apply, command_terminate, command_cancel_step, command_end_nodes, command_grow_volumes, command_start,
-    command_stop, command_reboot, command_history, command_resume, command_migrate, command_doctor, command_iam_policy,
-    command_schema, command_completion, command_man, command_help;
