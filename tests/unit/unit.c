@@ -6,14 +6,24 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+
+/* A test that waits for ever is ended by SIGALRM, and is the last one that the log names. */
+enum { HANG_SECONDS = 120 };
 
 static GArray *tests;
+
+static int set_alarm(G_GNUC_UNUSED void **state)
+{
+    alarm(HANG_SECONDS);
+    return 0;
+}
 
 void unit_register(const char *name, CMUnitTestFunction function)
 {
     if (!tests)
         tests = g_array_new(FALSE, TRUE, sizeof(struct CMUnitTest));
-    struct CMUnitTest test = {.name = name, .test_func = function};
+    struct CMUnitTest test = {.name = name, .test_func = function, .setup_func = set_alarm};
     g_array_append_val(tests, test);
 }
 
