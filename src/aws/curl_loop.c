@@ -2,6 +2,8 @@
 
 #include <glib-unix.h>
 
+#include "aws/transport.h"
+
 /* Enough to keep a connection for each of the reads that go out together. */
 enum { KEPT_CONNECTIONS = 24 };
 
@@ -45,8 +47,7 @@ static int watch_socket(G_GNUC_UNUSED CURL *transfer, curl_socket_t socket, int 
     if (what == CURL_POLL_REMOVE)
         return 0;
     GIOCondition wanted = (what & CURL_POLL_IN ? G_IO_IN : 0) | (what & CURL_POLL_OUT ? G_IO_OUT : 0);
-    /* A key press and its frame go before the next part of a long reply. */
-    guint watch = g_unix_fd_add_full(G_PRIORITY_HIGH_IDLE, socket, wanted | G_IO_ERR | G_IO_HUP, on_ready, loop, NULL);
+    guint watch = g_unix_fd_add_full(NETWORK_PRIORITY, socket, wanted | G_IO_ERR | G_IO_HUP, on_ready, loop, NULL);
     g_hash_table_insert(loop->watches, GINT_TO_POINTER(socket), GUINT_TO_POINTER(watch));
     return 0;
 }

@@ -4,6 +4,9 @@
 #include <glib.h>
 #include <stdbool.h>
 
+/* Of reading replies, and of long work that must take turns with that. A key press and its frame go first. */
+enum { NETWORK_PRIORITY = G_PRIORITY_HIGH_IDLE };
+
 /* A transport copies what it needs before `send` returns. */
 typedef struct {
     const char *method;

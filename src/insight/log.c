@@ -2,6 +2,7 @@
  * unchanged. Bytes go straight to disk, and are inflated between the main loop's other work. */
 #include "insight/log.h"
 
+#include "aws/transport.h"
 #include "insight/s3.h"
 
 enum { TELL_EVERY_USEC = 100 * 1000 };
@@ -87,11 +88,10 @@ static gboolean work(gpointer data)
     return has_more;
 }
 
-/* At the priority of the network, so that each has its turn. */
 static void start_work(Log *log)
 {
     if (!log->work)
-        log->work = g_idle_add_full(G_PRIORITY_HIGH_IDLE, work, log, NULL);
+        log->work = g_idle_add_full(NETWORK_PRIORITY, work, log, NULL);
 }
 
 static bool on_bytes(const char *bytes, gsize length, gpointer data)

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "aws/transport.h"
+
 /* A slice is read with a margin on both sides, which no match is longer than. */
 enum { SLICE = 256 * 1024, MARGIN = 1024, WAIT_MS = 30 };
 
@@ -90,9 +92,7 @@ static gboolean step(gpointer data)
         search->has_gone_round = true;
         search->at = search->backwards ? length : 0;
     }
-    /* At the priority of the network, so that a long search holds up no reply. */
-    search->source =
-        g_timeout_add_full(G_PRIORITY_HIGH_IDLE, low >= high && may_grow ? WAIT_MS : 0, step, search, NULL);
+    search->source = g_timeout_add_full(NETWORK_PRIORITY, low >= high && may_grow ? WAIT_MS : 0, step, search, NULL);
     return G_SOURCE_REMOVE;
 }
 
@@ -100,7 +100,7 @@ LogSearch *log_search_start(Log *log, GRegex *pattern, gint64 from, bool backwar
 {
     LogSearch *search = g_new(LogSearch, 1);
     *search = (LogSearch){log, g_regex_ref(pattern), from, from, .backwards = backwards, .found = found, .data = data};
-    search->source = g_timeout_add(0, step, search);
+    search->source = g_timeout_add_full(NETWORK_PRIORITY, 0, step, search, NULL);
     return search;
 }
 
